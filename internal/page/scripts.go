@@ -1,0 +1,80 @@
+// Package page holds the scripts that run in the browser, and is their one Go caller.
+package page
+
+import _ "embed"
+
+//go:generate go run ./bundle script src/hook/main.ts generated/hook.js
+//go:generate go run ./bundle script src/agent/main.ts generated/agent.js
+//go:generate go run ./bundle library src/library/main.ts generated/library.js
+
+var (
+	//go:embed generated/hook.js
+	hookBundle string
+	//go:embed generated/agent.js
+	agentBundle string
+	//go:embed generated/library.js
+	libraryBundle string
+)
+
+const (
+	// World names the isolated world in which the agent runs.
+	World = "agent-browser"
+	// Binding is the function through which the agent sends a Notice.
+	Binding = "agentBrowserNotify"
+	// ScriptURL is where stack traces place our scripts.
+	ScriptURL = "agent-browser:page"
+
+	// CallFunction runs one of the agent's calls, given its name and its arguments as JSON.
+	CallFunction = "(name, args) => agentBrowser.call(name, args)"
+	// ElementFunction returns the element that has an id.
+	ElementFunction = "id => agentBrowser.elementOf(id)"
+
+	// RequestOfStep is the function through which the hook sends a request that the step caused,
+	// so that its initiator stack says so.
+	RequestOfStep = "requestOfStep"
+	// RequestInBackground is the one for any other request.
+	RequestInBackground = "requestInBackground"
+
+	sourceURL = "\n//# sourceURL=" + ScriptURL + "\n"
+)
+
+// HookScript runs in the app's own world at document start.
+func HookScript() string { return hookBundle + sourceURL }
+
+// AgentScript runs in World at document start.
+func AgentScript() string { return agentBundle + sourceURL }
+
+// InspectFunction writes its receiver as one line with at most as many fields as its argument.
+func InspectFunction() string { return withLibrary("items", "library.inspect(this, items)") }
+
+// WatchFilesFunction takes a file input, and returns an object whose count is a promise of the files that it receives.
+func WatchFilesFunction() string { return withLibrary("input", "library.watchFiles(input)") }
+
+func withLibrary(parameter, result string) string {
+	return "function (" + parameter + ") {\"use strict\";\n" + libraryBundle + "return " + result + " }"
+}
+
+// Inspected is what InspectFunction returns.
+type Inspected struct {
+	Text string `json:"text"`
+	// JSON is set only where JSON holds the value without loss.
+	JSON string `json:"json"`
+}
+
+// Notice is a fact that the agent sends as it happens.
+type Notice struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+// The kinds of Notice.
+const (
+	Seen           = "seen"
+	Invalid        = "invalid"
+	Secret         = "secret"
+	Download       = "download"
+	Chooser        = "chooser"
+	PointerLanded  = "pointerLanded"
+	PointerBlocked = "pointerBlocked"
+	ClickLost      = "clickLost"
+)

@@ -1,0 +1,55 @@
+// The agent: runs in an isolated world of every frame, gathers facts and watches. The daemon decides.
+import { descendants, syncMarks } from "./dom";
+import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
+import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue, showPicker } from "./fields";
+import { installGuard } from "./guard";
+import { elementOf, idOf } from "./ids";
+import { aim, dropPoint, throughFrame } from "./pointer";
+import { matchAt, matchByID, query } from "./query";
+import { scroll, scrollIntoView } from "./scroll";
+import { begin, nextFrame, settle } from "./settle";
+import { snapshot } from "./snapshot";
+import { text } from "./text";
+import { nextChange, startWatching } from "./watch";
+
+const calls = {
+  snapshot,
+  begin,
+  settle,
+  nextFrame,
+  nextChange,
+  query,
+  matchAt,
+  matchByID,
+  aim,
+  dropPoint,
+  throughFrame,
+  text,
+  field,
+  focusedField,
+  focus,
+  blur,
+  setValue,
+  showPicker,
+  nativeOptions,
+  selectNative,
+  noteBeforeOpening,
+  openOptions,
+  listPoint,
+  shownChoice,
+  scroll,
+  scrollIntoView,
+  idsInside: (id: number) => [elementOf(id), ...descendants(elementOf(id))].map(idOf),
+};
+
+async function call(name: keyof typeof calls, args: string): Promise<string> {
+  const run = calls[name] as (...values: unknown[]) => unknown;
+  return JSON.stringify((await run(...JSON.parse(args))) ?? null);
+}
+
+if (!("agentBrowser" in globalThis)) {
+  Object.assign(globalThis, { agentBrowser: { call, elementOf } });
+  installGuard();
+  startWatching();
+  syncMarks();
+}

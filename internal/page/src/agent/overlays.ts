@@ -1,0 +1,57 @@
+// Reads the error overlays of Vite, Next.js and webpack.
+import { shadowOf } from "./dom";
+
+export interface BuildError {
+  message: string;
+  file: string;
+  frame: string;
+}
+
+const WEBPACK_OVERLAY = "webpack-dev-server-client-overlay";
+
+/** Development tools, which are no part of the app. */
+export function isBuildOverlay(el: Element): boolean {
+  const tag = el.localName;
+  return tag === "vite-error-overlay" || tag === "nextjs-portal" || (tag === "iframe" && el.id === WEBPACK_OVERLAY);
+}
+
+function read(root: ParentNode | null | undefined, selector: string): string {
+  return root?.querySelector<HTMLElement>(selector)?.innerText.trim().toWellFormed() ?? "";
+}
+
+function shadowOfTag(tag: string): ShadowRoot | undefined {
+  const host = document.getElementsByTagName(tag)[0];
+  return host && shadowOf(host);
+}
+
+/** Splits text that holds a message, a place and a code frame. */
+function fromText(text: string, message = ""): BuildError {
+  const lines = text.split("\n").filter((line) => line.trim());
+  const isCode = (line: string) => /^\s*>?\s*\d*\s*[|│]/.test(line);
+  const place = /(?:\.{0,2}\/)?[\w@.~[\]()/-]+\.\w+(?::\d+(?::\d+)?| \(?\d+:\d+)/.exec(text)?.[0] ?? "";
+  return {
+    message:
+      message ||
+      lines
+        .filter((line) => !isCode(line) && !/^\s+at /.test(line))
+        .slice(0, 4)
+        .join(" "),
+    file: place.replace(/ \(?/, ":"),
+    frame: lines.filter(isCode).join("\n"),
+  };
+}
+
+export function buildError(): BuildError | undefined {
+  const vite = shadowOfTag("vite-error-overlay");
+  if (vite) {
+    const inMessage = fromText(read(vite, ".message-body"));
+    const file = read(vite, ".file");
+    return { message: inMessage.message, file: /:\d/.test(file) ? file : inMessage.file || file, frame: read(vite, ".frame") || inMessage.frame };
+  }
+  const next = shadowOfTag("nextjs-portal");
+  if (/build error/i.test(read(next, "#nextjs__container_errors_label"))) {
+    return fromText(read(next, "[data-nextjs-codeframe], [data-nextjs-terminal]"), read(next, "#nextjs__container_errors_desc"));
+  }
+  const webpack = read((document.getElementById(WEBPACK_OVERLAY) as HTMLIFrameElement | null)?.contentDocument, "body");
+  return webpack.startsWith("Compiled with problems") ? fromText(webpack.replace(/^Compiled with problems:\s*[×X]?/, "")) : undefined;
+}

@@ -1,0 +1,144 @@
+// Waits, inside one frame, for what the step set off.
+import type { WorkStatus } from "../bridge";
+import { allRoots, syncMarks } from "./dom";
+import { armGuard, disarmGuard } from "./guard";
+import { ask, onIdle } from "./hook";
+import { beginWatching, endWatching, hadEffect, listenTo, tally } from "./watch";
+
+/** Longer animations are countdowns or decoration: waiting would outlast the toast that they time. */
+const LONGEST_ANIMATION_MS = 3000;
+const LONGEST_EMPTY_ANIMATION_MS = 1000;
+const PAINT_ONLY = /color$|^background|shadow$|^outline|^fill|^stroke|filter$|^text-decoration|radius$/i;
+const KEYFRAME_FIELDS = new Set(["offset", "computedOffset", "easing", "composite"]);
+const NO_HOOK: WorkStatus = { pending: [], activity: 0, posts: 0, observes: false, sideEffect: false, abandoned: [] };
+
+const tasks = new MessageChannel();
+const taskWaiters: (() => void)[] = [];
+tasks.port1.addEventListener("message", () => taskWaiters.shift()?.());
+tasks.port1.start();
+
+let earlierAnimations = new WeakSet<Animation>();
+let framed = { ...tally };
+let lastActivity = 0;
+/** The app posts tasks without pause, so they say nothing about a step. */
+let spins = false;
+
+const workStatus = () => ask("status") ?? NO_HOOK;
+
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    taskWaiters.push(resolve);
+    tasks.port2.postMessage(0);
+  });
+}
+
+/** Resolves when `subscribe` calls back, or after `ms`. */
+function until(ms: number, subscribe: (done: () => void, signal: AbortSignal) => void): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = new AbortController();
+    const done = () => {
+      clearTimeout(timer);
+      stop.abort();
+      resolve();
+    };
+    const timer = setTimeout(done, ms);
+    subscribe(done, stop.signal);
+  });
+}
+
+/** Resolves after the next frame and its observers. Hidden frames draw nothing, hence the limit. */
+export async function nextFrame(): Promise<void> {
+  await until(100, (done) => requestAnimationFrame(done));
+  await nextTask();
+}
+
+function changesOnlyPaint(effect: KeyframeEffect): boolean {
+  return effect.getKeyframes().every((frame) => Object.keys(frame).every((key) => KEYFRAME_FIELDS.has(key) || PAINT_ONLY.test(key)));
+}
+
+/** Running animations that can move, show or hide something. */
+export function runningAnimations(): Animation[] {
+  return allRoots()
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline)
+    .filter((animation) => animation instanceof CSSAnimation || !changesOnlyPaint(animation.effect as KeyframeEffect));
+}
+
+function isWorthWaiting(animation: Animation): boolean {
+  const effect = animation.effect as KeyframeEffect;
+  const limit = effect.target?.hasChildNodes() && !effect.pseudoElement ? LONGEST_ANIMATION_MS : LONGEST_EMPTY_ANIMATION_MS;
+  return !earlierAnimations.has(animation) && Number(effect.getComputedTiming().endTime) <= limit;
+}
+
+/** Starts a step. `pointerTarget` is the id that a press must land on, 0 for none in this frame, or null for no guard. */
+export function begin(pointerTarget: number | null): void {
+  syncMarks();
+  listenTo(window);
+  earlierAnimations = new WeakSet(runningAnimations());
+  beginWatching();
+  framed = { ...tally };
+  ask("begin");
+  lastActivity = workStatus().activity;
+  if (pointerTarget === null) disarmGuard();
+  else armGuard(pointerTarget);
+}
+
+export function end(): void {
+  ask("end");
+  endWatching();
+  disarmGuard();
+}
+
+/** One look at what is under way. Returns its name once the wait for it is over, or "" when nothing is. */
+async function waitOnce(ms: number): Promise<string[]> {
+  const before = workStatus();
+  await nextTask();
+  if (before.posts) await nextTask();
+  const status = workStatus();
+  if (status.pending.length) {
+    await until(ms, onIdle);
+    return status.pending;
+  }
+  spins &&= status.posts !== before.posts;
+  if (status.activity !== before.activity || (status.posts !== before.posts && !spins)) return ["a script"];
+
+  syncMarks();
+  const animations = runningAnimations().filter(isWorthWaiting);
+  if (animations.length) {
+    // The frame after an animation fires its end event.
+    await until(ms, (done) => void Promise.allSettled(animations.map((animation) => animation.finished)).then(done));
+    await nextFrame();
+    return ["an animation"];
+  }
+  const scrolled = tally.scrolls !== framed.scrolls;
+  if (!scrolled && !(status.observes && tally.mutations !== framed.mutations && framesLeft-- > 0)) return [];
+  framed = { ...tally };
+  await nextFrame();
+  return [scrolled ? "scrolling" : "a frame"];
+}
+
+let framesLeft = 0;
+let scrollAtBegin = 0;
+
+export async function settle(ms: number, afterFrame: boolean) {
+  const deadline = performance.now() + ms;
+  // Observers can feed on each other's changes without end.
+  framesLeft = 3;
+  if (afterFrame || scrollY !== scrollAtBegin) await nextFrame();
+  let pending: string[];
+  do pending = await waitOnce(deadline - performance.now());
+  while (pending.length && performance.now() < deadline);
+  spins ||= pending[0] === "a script";
+  scrollAtBegin = scrollY;
+
+  const status = workStatus();
+  const busy = status.activity !== lastActivity;
+  lastActivity = status.activity;
+  return {
+    pending: [...new Set(pending.filter(Boolean))],
+    timedOut: pending.length > 0,
+    abandoned: status.abandoned,
+    busy,
+    effect: status.sideEffect || hadEffect(),
+  };
+}

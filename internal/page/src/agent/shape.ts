@@ -1,0 +1,169 @@
+// Turns an element and the lines inside it into the fewest lines that say the same.
+import { marksOf } from "./dom";
+import { flatten, isTextLine, makeLine, textUnder } from "./lines";
+import type { Line } from "./lines";
+import { hintOf, nameOf } from "./names";
+import { CELL_ROLES, NAMED_BY_CONTENT, STRUCTURE_ROLES, isField, refKind } from "./roles";
+import { statesOf } from "./states";
+import type { Sight } from "./visibility";
+
+/** Why an element with no control's role may still be for the pointer. */
+type PointerUse = "" | "cursor" | "listener" | "press" | "drag";
+
+export interface Part {
+  el: Element;
+  sight: Sight;
+  role: string;
+  isControl: boolean;
+  inControl: boolean;
+  cursor: string;
+  use: PointerUse;
+  scrolls: boolean;
+  hasLine: boolean;
+}
+
+const LONGEST_JOINED_NAME = 160;
+/** A listener on more lines than this delegates for what is inside. */
+const LARGEST_LISTENER = 8;
+const SAYS_NOTHING_UNNAMED = new Set(["group", "form", "figure", "region", "img"]);
+const SHOWN_WHEN_EMPTY = new Set(["iframe", "img", "progressbar", "meter", "canvas", "video", "audio", "dialog", "alertdialog"]);
+const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem", "option"]);
+
+export function pointerUse(el: Element, cursor: string, parent: Part | undefined): PointerUse {
+  if (!parent) return "";
+  const marks = marksOf(el);
+  if (marks?.has("frameworkRoot")) return "";
+  const ownCursor = cursor !== parent.cursor && !parent.inControl && !parent.isControl;
+  if (ownCursor && (cursor === "move" || cursor === "grab")) return "drag";
+  if (el.hasAttributes()) {
+    if (el.getAttribute("draggable") === "true" || /(^|\s)ui-(sortable|draggable)-handle/.test(el.getAttribute("class") ?? "")) return "drag";
+    if (el.hasAttribute("onclick") || el.hasAttribute("ondblclick")) return ownCursor && cursor === "pointer" ? "cursor" : "listener";
+  }
+  if (ownCursor && cursor === "pointer") return "cursor";
+  if (marks?.has("click")) return "listener";
+  return marks && !parent.inControl && !parent.isControl ? "press" : "";
+}
+
+export function scrollsInside(el: Element, sight: Sight): boolean {
+  if (sight.overflow === "visible" || !sight.visible || !/auto|scroll/.test(sight.overflow) || isField(el)) return false;
+  return el.scrollHeight - el.clientHeight > 24;
+}
+
+export function shape(part: Part, inner: Line[]): Line[] {
+  const { el, role, sight } = part;
+  if (part.isControl) return [control(part, inner)];
+  if (part.use && takesPointer(part, inner)) return [pointerTarget(part, inner)];
+  const isStructure = STRUCTURE_ROLES.has(role);
+  if (part.scrolls) {
+    const shown = isStructure ? role : "scrollable";
+    return [finish(part, makeLine(el, shown, isStructure ? nameOf(el, "") : "", sight.inView, inner, shown))];
+  }
+  if (CELL_ROLES.has(role)) return cell(part, inner);
+  return isStructure ? structure(part, inner) : inner;
+}
+
+function finish(part: Part, line: Line): Line {
+  const { el } = part;
+  line.isRow = ROW_ROLES.has(line.role);
+  line.states = statesOf(el, line.role, line.name, line.kind !== "");
+  if (part.use === "drag" && line.kind && line.role !== "draggable") line.states.push(["draggable"]);
+  if (part.scrolls) {
+    const below = el.scrollHeight - el.clientHeight - el.scrollTop;
+    line.states.push(["scroll", `${Math.round(el.scrollTop)}px above, ${Math.round(below)}px below`]);
+  } else if (line.kind && !line.name && !line.children.length) {
+    const hint = hintOf(el);
+    if (hint) line.states.push(["hint", hint]);
+  }
+  return line;
+}
+
+const withoutSpaces = (text: string) => text.replaceAll(" ", "");
+
+/** Drops the lines that only repeat the name above them. */
+function beyond(name: string, inner: Line[]): Line[] {
+  if (inner.length === 0 || (inner.length === 1 && inner[0]!.size === 1 && !inner[0]!.kind && inner[0]!.name === name)) return [];
+  const said = withoutSpaces(name);
+  return inner.filter((line) => {
+    if (line.controls || line.role === "progressbar") return true;
+    let adds = false;
+    flatten([line], (each) => (adds ||= each.role !== "img" && !said.includes(withoutSpaces(each.name))));
+    return adds;
+  });
+}
+
+function control(part: Part, inner: Line[]): Line {
+  const { el, role } = part;
+  const name = nameOf(el, role);
+  const children = beyond(name, inner);
+  // A dropdown shows its value as text.
+  const shownValue = role === "combobox" && children.length && children.every(isTextLine) ? textUnder(children.splice(0)) : "";
+  const line = finish(part, makeLine(el, role, name, part.sight.inView, children, refKind(el, role)));
+  if (shownValue) line.states.unshift(["value", shownValue]);
+  return line;
+}
+
+function takesPointer({ el, use, sight, inControl }: Part, inner: Line[]): boolean {
+  let size = 0;
+  let controls = 0;
+  for (const line of inner) {
+    size += line.size;
+    controls += line.controls;
+  }
+  if (size === 0) return sight.hasArea && use !== "press" && !(inControl && el.closest("[aria-hidden=true]"));
+  if (use === "drag") return true;
+  if (use === "press") return size === 1 && controls === 0;
+  // A wrapper around a control and its label adds nothing to the control.
+  if (controls && inner.every((line) => line.kind || line.isLabel)) return false;
+  if (use === "cursor") return true;
+  return size <= LARGEST_LISTENER && !(controls && el.parentElement === document.body && /^(app|root|__)/.test(el.id));
+}
+
+function pointerTarget(part: Part, inner: Line[]): Line {
+  const { el } = part;
+  const hasRole = STRUCTURE_ROLES.has(part.role) || CELL_ROLES.has(part.role);
+  const role = hasRole ? part.role : part.use === "drag" ? "draggable" : "clickable";
+  const texts = inner.filter((line) => !line.controls);
+  const joined = role === "row" ? texts.map((line) => textUnder([line])).join(" | ") : textUnder(texts);
+  const fits = joined.length <= LONGEST_JOINED_NAME;
+  const name = (el.hasAttribute("aria-label") || !joined ? nameOf(el, "") : "") || (fits ? joined : textUnder(texts.slice(0, 1)));
+  const line = finish(part, makeLine(el, role, name, part.sight.inView, beyond(name, inner), role));
+  line.isRow ||= line.controls > 1;
+  return line;
+}
+
+// A cell has no line of its own. An empty one leaves an empty text, so that columns stay in place.
+function cell({ el, sight }: Part, inner: Line[]): Line[] {
+  if (inner.length === 1 && !el.hasAttribute("aria-sort")) return inner;
+  if (!inner.every(isTextLine)) return inner;
+  const sort = el.getAttribute("aria-sort");
+  return [makeLine(el, "text", textUnder(inner) + (sort && sort !== "none" ? ` (${sort})` : ""), sight.inView)];
+}
+
+function joinCells(cells: Line[]): Line[] {
+  const joined: Line[] = [];
+  for (const line of cells) {
+    const last = joined.at(-1);
+    if (last && isTextLine(last) && isTextLine(line)) joined[joined.length - 1] = { ...last, name: `${last.name} | ${line.name}` };
+    else joined.push(line);
+  }
+  return joined.filter((line) => !isTextLine(line) || /[^ |]/.test(line.name));
+}
+
+function structure(part: Part, lines: Line[]): Line[] {
+  const { el, role, sight } = part;
+  let name = role === "heading" || el.hasAttributes() || !ROW_ROLES.has(role) ? nameOf(el, role === "heading" ? role : "") : "";
+  let inner = role === "row" ? joinCells(lines) : lines;
+  if (!name && SAYS_NOTHING_UNNAMED.has(role)) return inner;
+  if (role === "img" && el.closest("[aria-hidden=true]")) return [];
+  if (!inner.length && !(SHOWN_WHEN_EMPTY.has(role) && sight.hasArea)) return [];
+  if (role === "listitem" && !name && inner.length === 1 && !isTextLine(inner[0]!)) return inner;
+  if (role === "list" && !name && !inner.some((line) => line.role === "listitem")) return inner;
+  if (NAMED_BY_CONTENT.has(role) || role === "img") inner = beyond(name, inner);
+  else if (name) inner = inner.filter((line) => !isTextLine(line) || line.name !== name);
+  if (!name && inner.length === 1 && isTextLine(inner[0]!)) {
+    name = inner[0]!.name;
+    inner = [];
+  }
+  // A frame gets a ref, so that it can be a scope.
+  return [finish(part, makeLine(el, role, name, sight.inView, inner, role === "iframe" || role === "canvas" ? role : ""))];
+}

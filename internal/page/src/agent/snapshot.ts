@@ -1,0 +1,134 @@
+// Sends the tree to the daemon as a patch on the one that it already has.
+import { syncMarks } from "./dom";
+import { idOf, lend } from "./ids";
+import { flatten } from "./lines";
+import type { Line } from "./lines";
+import { checkLiveRegions } from "./live";
+import { frontLines } from "./modal";
+import { buildError } from "./overlays";
+import { end } from "./settle";
+import type { State } from "./states";
+import { walk } from "./walk";
+import { takeChanged } from "./watch";
+
+/** Mirrors page.Node. */
+interface WireNode {
+  id: number;
+  depth: number;
+  role: string;
+  name: string;
+  kind: string | undefined;
+  states: State[] | undefined;
+  flags: number;
+}
+
+/** Either a run of the previous nodes, or new ones. */
+interface Piece {
+  from: number;
+  count: number;
+  nodes?: WireNode[];
+}
+
+const IN_VIEW = 1;
+const ROW = 2;
+const BEHIND_MODAL = 4;
+
+let previous: WireNode[] = [];
+let version = 0;
+
+function same(a: WireNode | undefined, b: WireNode): boolean {
+  return (
+    a !== undefined &&
+    a.id === b.id &&
+    a.depth === b.depth &&
+    a.flags === b.flags &&
+    a.name === b.name &&
+    a.role === b.role &&
+    a.kind === b.kind &&
+    (a.states === b.states || JSON.stringify(a.states) === JSON.stringify(b.states))
+  );
+}
+
+function patchTo(nodes: WireNode[]): Piece[] {
+  const pieces: Piece[] = [];
+  let positions: Map<number, number> | undefined;
+  let expected = 0;
+  for (const node of nodes) {
+    let at = expected++;
+    if (previous[at]?.id !== node.id) {
+      positions ??= new Map(previous.map((old, i) => [old.id, i]));
+      at = positions.get(node.id) ?? -1;
+      expected = at < 0 ? expected - 1 : at + 1;
+    }
+    const last = pieces.at(-1);
+    if (!same(previous[at], node)) {
+      if (last?.nodes) last.nodes.push(node);
+      else pieces.push({ from: 0, count: 0, nodes: [node] });
+    } else if (last && !last.nodes && last.from + last.count === at) last.count++;
+    else pieces.push({ from: at, count: 1 });
+  }
+  return pieces;
+}
+
+function toWire(line: Line, depth: number, behind: boolean): WireNode {
+  return {
+    id: line.kind ? lend(line.el) : idOf(line.el),
+    depth,
+    role: line.role,
+    name: line.name,
+    kind: line.kind || undefined,
+    states: line.states.length ? line.states : undefined,
+    flags: (line.inView ? IN_VIEW : 0) | (line.isRow ? ROW : 0) | (behind ? BEHIND_MODAL : 0),
+  };
+}
+
+function gather(): WireNode[] {
+  const root = document.body ?? document.documentElement;
+  const roots = root ? walk(root) : [];
+  const all: Line[] = [];
+  const controlNames: string[] = [];
+  flatten(roots, (line) => {
+    all.push(line);
+    if (line.kind && line.role !== "link") controlNames.push(line.name);
+  });
+  let names: Set<string> | undefined;
+  const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const repeatsName = (line: Line) => line.isLabel && (names ??= new Set(controlNames.map(letters)).add("")).has(letters(line.name));
+
+  const nodes: WireNode[] = [];
+  const front = frontLines(all) ?? [];
+  const sent = new Set<Line>();
+  flatten(front, (line, depth) => {
+    sent.add(line);
+    if (!repeatsName(line)) nodes.push(toWire(line, depth, false));
+  });
+  flatten(roots, (line, depth) => {
+    if (!sent.has(line) && !repeatsName(line)) nodes.push(toWire(line, depth, front.length > 0));
+  });
+  return nodes;
+}
+
+/**
+ * `have` is the version that the daemon holds. With `lazy`, a page whose DOM has not changed is
+ * not walked again: enough to check a ref, but not to report, since styles can change alone.
+ */
+export function snapshot(have: number, lazy: boolean) {
+  syncMarks();
+  if (!lazy) end();
+  const changed = takeChanged();
+  if (!lazy) checkLiveRegions();
+  if (have !== version) previous = [];
+  const nodes = lazy && !changed && have === version && version > 0 ? undefined : gather();
+  const patch = nodes ? patchTo(nodes) : [{ from: 0, count: previous.length }];
+  previous = nodes ?? previous;
+  const scroller = document.scrollingElement ?? document.documentElement;
+  return {
+    version: ++version,
+    patch,
+    url: location.href,
+    title: document.title.toWellFormed(),
+    above: Math.round(scrollY),
+    below: Math.max(0, Math.round((scroller?.scrollHeight ?? 0) - innerHeight - scrollY)),
+    buildError: buildError(),
+  };
+}

@@ -1,0 +1,175 @@
+// Watches the DOM for change, and decides whether the step under way had an effect.
+import { focusedElement, isElement, onShadowRoot } from "./dom";
+import { emit } from "./emit";
+import { ask } from "./hook";
+import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
+import { describe, nameOf } from "./names";
+import { isEditor, isField } from "./roles";
+import { isSecret } from "./states";
+
+/** More changes than this are an effect, whatever they are. */
+const MOST_WEIGHED = 200;
+/** What kits add to a control merely because it was pointed at, pressed or focused. */
+const COSMETIC = /[^\s;]*(hover|focus|ripple|wave|animating)[^\s;]*/gi;
+const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+
+const observer = new MutationObserver(onMutations);
+/** Nodes that change by themselves, such as a clock. */
+const restless = new WeakSet<Node>();
+const restyledAt = new WeakMap<Node, number>();
+const waiters = new Set<() => void>();
+
+let changed = true;
+let step: { records: MutationRecord[]; effect: boolean; stored: string; url: string; focused: Element | null } | undefined;
+
+/** Counters that settling compares from one moment to the next. */
+export const tally = { mutations: 0, scrolls: 0 };
+
+function onMutations(records: MutationRecord[]): void {
+  if (!records.length) return;
+  changed = true;
+  checkLiveRegionsSoon();
+  for (const wake of waiters) wake();
+  const cause = step ? ask("cause") : "background";
+  if (cause !== "background") tally.mutations++;
+  if (step && cause !== "background" && records.length + step.records.length > MOST_WEIGHED) step.effect = true;
+  for (const record of records.slice(0, MOST_WEIGHED)) {
+    if (cause === "background") {
+      restless.add(record.target);
+      if (record.type === "attributes") restyledAt.set(record.target, performance.now());
+    } else if (step && !step.effect && (cause === "step" || !restless.has(record.target))) step.records.push(record);
+  }
+}
+
+/** Whether the DOM may have changed since this was last asked. */
+export function takeChanged(): boolean {
+  onMutations(observer.takeRecords());
+  const was = changed;
+  changed = false;
+  return was;
+}
+
+export const wasJustRestyled = (el: Element) => performance.now() - (restyledAt.get(el) ?? -Infinity) < 100;
+
+/** Resolves at the next change, or after `ms`: styles can change with no mutation. */
+export function nextChange(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      waiters.delete(wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    waiters.add(wake);
+  });
+}
+
+function stored(): string {
+  try {
+    return JSON.stringify([localStorage, sessionStorage, document.cookie]);
+  } catch {
+    return ""; // A sandboxed frame has no storage.
+  }
+}
+
+export function beginWatching(): void {
+  onMutations(observer.takeRecords());
+  step = { records: [], effect: false, stored: stored(), url: location.href, focused: focusedElement() };
+}
+
+export function endWatching(): void {
+  step = undefined;
+}
+
+function isDecoration(node: Node): boolean {
+  return isElement(node) && !node.textContent && !node.querySelector("svg, img") && /ripple|wave/i.test(node.outerHTML);
+}
+
+function isRealChange(record: MutationRecord, seen: Map<Node, Set<string>>): boolean {
+  const { target, attributeName } = record;
+  if (!target.isConnected || isDecoration(target)) return false;
+  if (record.type === "characterData") return true;
+  if (!attributeName) {
+    const moved = [...record.addedNodes, ...record.removedNodes];
+    return moved.some(
+      (node) =>
+        !isDecoration(node) && !(isElement(node) && !node.isConnected && !node.hasChildNodes() && node.matches("div, span") && wasAdded(node)),
+    );
+  }
+  // Only the first record of an attribute holds its value from before the step.
+  const attributes = seen.get(target) ?? new Set();
+  if (attributes.has(attributeName)) return false;
+  seen.set(target, attributes.add(attributeName));
+  const meaning = (value: string | null) =>
+    (value ?? (attributeName === "class" || attributeName === "style" ? "" : "\0")).replace(COSMETIC, "").replace(/\s+/g, "");
+  return attributeName.replace(COSMETIC, "") !== "" && meaning(record.oldValue) !== meaning((target as Element).getAttribute(attributeName));
+}
+
+const wasAdded = (node: Node) => step!.records.some((record) => [...record.addedNodes].includes(node));
+
+export function hadEffect(): boolean {
+  onMutations(observer.takeRecords());
+  if (!step) return true; // The step loaded this document.
+  const seen = new Map<Node, Set<string>>();
+  const focused = focusedElement();
+  const enteredField =
+    focused !== step.focused && focused !== null && (isEditor(focused) || (isField(focused) && !/button|submit|reset/.test(focused.type)));
+  step.effect ||= step.records.some((record) => isRealChange(record, seen)) || enteredField || location.href !== step.url;
+  // What is drawn on a canvas cannot be watched.
+  return step.effect || stored() !== step.stored || document.getElementsByTagName("canvas").length > 0;
+}
+
+export function noteEffect(): void {
+  changed = true;
+  if (step) step.effect = true;
+}
+
+function onInput(event: Event): void {
+  noteEffect();
+  const field = event.composedPath()[0] as Element;
+  if (isSecret(field)) emit("secret", (field as HTMLInputElement).value);
+}
+
+function onInvalid(event: Event): void {
+  const field = event.target as HTMLInputElement;
+  // An app that only asks whether its form is valid fires this too, but then nothing takes the focus.
+  queueMicrotask(() =>
+    setTimeout(() => {
+      const focused = focusedElement() as HTMLInputElement | null;
+      const blocked = !field.checkVisibility() || (focused?.form === field.form && focused?.validity?.valid === false);
+      if (blocked) emit("invalid", `${JSON.stringify(nameOf(field) || field.name || describe(field))}: ${JSON.stringify(field.validationMessage)}`);
+    }),
+  );
+  noteEffect();
+}
+
+function onClick(event: Event): void {
+  if (event.target instanceof HTMLInputElement && event.target.type === "file") emit("chooser");
+}
+
+function onScroll(): void {
+  tally.scrolls++;
+  noteEffect();
+}
+
+/** Safe to repeat, which matters since document.open() drops every listener. */
+export function listenTo(root: EventTarget): void {
+  for (const type of ["input", "change", "toggle", "reset", "copy", "cut", "fullscreenchange"]) root.addEventListener(type, onInput, true);
+  root.addEventListener("click", onClick, true);
+  root.addEventListener("invalid", onInvalid, true);
+  root.addEventListener("scroll", onScroll, { capture: true, passive: true });
+}
+
+export function startWatching(): void {
+  observer.observe(document, WATCHED);
+  listenTo(window);
+  onShadowRoot((root) => {
+    changed = true;
+    observer.observe(root, WATCHED);
+    listenTo(root);
+  });
+  window.navigation?.addEventListener("navigate", (event) => {
+    checkLiveRegions();
+    if (event.downloadRequest !== null) emit("download");
+  });
+}

@@ -1,0 +1,79 @@
+// The remaining browser calls whose result comes later, or does not show in the DOM.
+import { apply, later, listen, wrap } from "./builtins";
+import { callFor, cancel, finish, follow, noteSideEffect, resumeAsStep, startOnce, startRepeatable, status } from "./work";
+
+/** A history move that leads nowhere fires no event. */
+const HISTORY_MOVE_MS = 300;
+
+const prototypeOf = (name: string) => (window as unknown as Record<string, { prototype: object } | undefined>)[name]?.prototype;
+const start = (label: string) => startRepeatable(label, "", { rounds: 3, ms: 2000 });
+
+function trackPromises(owner: string, label: string, names: string[]): void {
+  for (const name of names) {
+    wrap(prototypeOf(owner), name, (original, self, args) => {
+      const work = start(label);
+      return follow(work, callFor(work, original, self, args));
+    });
+  }
+}
+
+/** Tracks a call that ends with an event on what it returns, or else on its receiver. */
+function trackUntilEvent(owner: string, label: string, names: string[], events: string[]): void {
+  for (const name of names) {
+    wrap(prototypeOf(owner), name, (original, self, args) => {
+      const work = start(label);
+      const result = callFor(work, original, self, args);
+      for (let i = 0; i < events.length; i++) listen(result ?? self, events[i]!, () => finish(work), { once: true });
+      return result;
+    });
+  }
+}
+
+function before(owner: object | undefined, names: string[], notice: (args: unknown[]) => void): void {
+  for (const name of names) {
+    wrap(owner, name, (original, self, args) => {
+      notice(args);
+      return apply(original, self, args);
+    });
+  }
+}
+
+export function trackPlatform(): void {
+  trackPromises("Blob", "a file read", ["text", "arrayBuffer", "bytes"]);
+  trackPromises("SubtleCrypto", "cryptography", [
+    "digest",
+    "deriveBits",
+    "deriveKey",
+    "encrypt",
+    "decrypt",
+    "sign",
+    "verify",
+    "generateKey",
+    "importKey",
+  ]);
+  trackPromises("Clipboard", "the clipboard", ["write", "writeText"]);
+  trackUntilEvent("FileReader", "a file read", ["readAsText", "readAsDataURL", "readAsArrayBuffer"], ["loadend"]);
+  trackUntilEvent("IDBFactory", "IndexedDB", ["open"], ["success", "error", "blocked"]);
+  trackUntilEvent("IDBDatabase", "IndexedDB", ["transaction"], ["complete", "abort"]);
+
+  before(prototypeOf("IDBObjectStore"), ["add", "put", "delete", "clear"], noteSideEffect);
+  before(prototypeOf("Clipboard"), ["write", "writeText"], noteSideEffect);
+  before(prototypeOf("HTMLMediaElement"), ["play", "pause"], noteSideEffect);
+  before(window, ["print"], noteSideEffect);
+  before(History.prototype, ["back", "forward", "go"], () => {
+    const work = startOnce("a move in the history");
+    listen(window, "popstate", () => cancel(work), { once: true });
+    later(() => cancel(work), HISTORY_MOVE_MS);
+  });
+  for (const observer of ["IntersectionObserver", "ResizeObserver"]) {
+    before(prototypeOf(observer), ["observe"], () => (status.observes = true));
+  }
+  // The answer to a dialog is a step, and the page is frozen until it comes, so the step begins here.
+  for (const name of ["confirm", "prompt"]) {
+    wrap(window, name, (original, self, args) => {
+      const answer = apply(original, self, args);
+      resumeAsStep();
+      return answer;
+    });
+  }
+}
