@@ -1,0 +1,100 @@
+package actions
+
+import (
+	"context"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/page"
+	"agent-browser/session"
+	"agent-browser/state"
+)
+
+// aimed is a target that the pointer can reach, at a point of the top viewport.
+type aimed struct {
+	state.Match
+	at       page.Point
+	scrolled bool
+}
+
+// guarded is the element that a press must land on; a bare point takes whatever is there.
+func (a aimed) guarded() *session.Element {
+	if a.Point != nil {
+		return nil
+	}
+	return &a.Element
+}
+
+// aim waits for the target to be visible, still, uncovered and, if it must be, enabled.
+func (st *step) aim(target state.Target, mustBeEnabled bool) (found aimed, err error) {
+	err = st.retry(func() error {
+		match, err := st.View.Locate(st.ctx, target, false)
+		if err == nil {
+			found, err = aimAt(st.ctx, match, mustBeEnabled)
+		}
+		return err
+	})
+	return found, err
+}
+
+func aimAt(ctx context.Context, match state.Match, mustBeEnabled bool) (aimed, error) {
+	if match.Point != nil {
+		return aimed{Match: match, at: *match.Point}, nil
+	}
+	aim, err := match.Document.Aim(ctx, match.ID, mustBeEnabled)
+	if err != nil {
+		return aimed{Match: match}, err
+	}
+	return throughFrames(ctx, match, aim)
+}
+
+// throughFrames carries a point out to the top document, past whatever may cover each frame.
+func throughFrames(ctx context.Context, match state.Match, aim page.Aim) (found aimed, err error) {
+	found = aimed{Match: match, scrolled: aim.Scrolled}
+	for owner, frame := match.Document.Owner(); owner != nil && aim.Obstacle == ""; owner, frame = owner.Owner() {
+		if aim, err = owner.ThroughFrame(ctx, frame, aim.Point); err != nil {
+			return found, err
+		}
+	}
+	found.at = aim.Point
+	return found, Obstacle(match, aim)
+}
+
+// Obstacle explains why the pointer cannot reach an element, or is nil if it can.
+func Obstacle(match state.Match, aim page.Aim) error {
+	switch aim.Obstacle {
+	case "hidden":
+		return fault.New(fault.NotVisible, "%s is hidden", match).WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
+	case "offscreen":
+		return fault.New(fault.NotVisible, "%s is outside the viewport, where no scrolling reaches it", match).WithHint("try a larger viewport with resize:W:H")
+	case "disabled":
+		return fault.New(fault.Disabled, "%s is disabled", match).WithHint("do what enables it first")
+	case "moving":
+		return fault.New(fault.Moving, "%s keeps moving", match).WithHint("stop the motion with `agent-browser emulate --reduced-motion`, or use focus: and press:Enter")
+	case "covered":
+		return fault.New(fault.Covered, "%s is behind %s", match, aim.Detail).WithHint("close what covers it, then retry")
+	}
+	return nil
+}
+
+// click clicks, and confirms that the press reached the target.
+func (st *step) click(target aimed, click session.Click) error {
+	if err := st.input(target.guarded(), false, func(tab *session.Tab) error { return tab.Click(st.ctx, target.at, click) }); err != nil {
+		return err
+	}
+	return st.confirmPress(target)
+}
+
+func (st *step) confirmPress(target aimed) error {
+	switch press := st.View.Progress().Press; {
+	case target.guarded() == nil || press.Kind == page.PointerLanded:
+		return nil
+	case press.Kind == page.PointerBlocked:
+		return fault.New(fault.Covered, "%s slipped under the pointer in place of %s, and got no click", press.Text, target).WithHint("see the page as it is now, then retry")
+	case press.Kind == page.ClickLost:
+		return fault.New(fault.ClickLost, "%s %s between press and release, as a field lost the focus, so it got no click; a person would meet this too", target, press.Text).
+			WithHint("click it again")
+	case st.settled.Frozen:
+		return nil
+	}
+	return fault.New(fault.Covered, "the press did not reach %s", target).WithHint("a frame may have moved over it; see the page as it is now, then retry")
+}

@@ -1,0 +1,132 @@
+package actions
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/home"
+	"agent-browser/internal/page"
+	"agent-browser/internal/text"
+	"agent-browser/session"
+	"agent-browser/state"
+)
+
+var choiceActions = []Definition{
+	{"check:TARGET", "Turn on a checkbox, radio or switch.", checkTo(true)},
+	{"uncheck:TARGET", "Turn it off.", checkTo(false)},
+	{"select:TARGET:OPTION", "Choose by label or value in a native, ARIA or type-ahead dropdown; a,b where it takes several.", func(args *arguments) func(*step) error {
+		target, option := args.target(), args.value("an option", true)
+		return func(st *step) error { return st.choose(target, option) }
+	}},
+	{"upload:TARGET:PATH", "Give files (a,b for several) to an input, or to a button that opens a chooser.", func(args *arguments) func(*step) error {
+		target, path := args.target(), args.value("a path", false)
+		return func(st *step) error { return st.upload(target, path) }
+	}},
+}
+
+func checkTo(on bool) func(*arguments) func(*step) error {
+	return func(args *arguments) func(*step) error {
+		target := args.target()
+		return func(st *step) error { return st.check(target, on) }
+	}
+}
+
+func (st *step) check(target state.Target, on bool) error {
+	found, field, err := st.field(target)
+	if err != nil {
+		return err
+	}
+	st.note(found.String())
+	wanted := strconv.FormatBool(on)
+	switch {
+	case field.Kind != page.Toggle && field.Kind != page.Radio:
+		return wrongElement(field, "a checkbox, radio or switch")
+	case field.Checked == wanted:
+		st.note("already so")
+		return nil
+	case field.Kind == page.Radio && !on:
+		return fault.New(fault.WrongElement, "a radio cannot be unchecked").WithHint("check another of its group")
+	}
+	// A mixed checkbox may need a second click.
+	for clicks := 1; ; clicks++ {
+		if err := st.click(found, session.Click{}); err != nil {
+			return err
+		}
+		now, err := st.readBack(target, found)
+		if now == nil || now.Checked == wanted {
+			return err
+		}
+		if field.Checked != "mixed" || clicks == 2 {
+			return fault.New(fault.ValueRefused, "%s was clicked, but its checked state is %s", found, now.Checked).WithHint("the app refused the change; see the page for why")
+		}
+		if found, _, err = st.field(target); err != nil {
+			return err
+		}
+	}
+}
+
+func (st *step) filesAt(written string) (paths []string, err error) {
+	names := []string{written}
+	if _, err := os.Stat(home.Resolve(st.Dir, written)); errors.Is(err, fs.ErrNotExist) {
+		names = strings.Split(written, ",")
+	}
+	for _, name := range names {
+		path := home.Resolve(st.Dir, name)
+		info, err := os.Stat(path)
+		if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+			err = errors.New(path + " is not a regular file")
+		}
+		if err == nil {
+			var file *os.File
+			if file, err = os.Open(path); err == nil {
+				err = file.Close()
+			}
+		}
+		if err != nil {
+			return nil, fault.File(err, "upload "+text.Quote(name)).WithHint("paths start from %s", st.Dir)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func (st *step) upload(target state.Target, written string) error {
+	st.showValue(written, false)
+	paths, err := st.filesAt(written)
+	if err != nil {
+		return err
+	}
+	// A file input is often hidden behind a styled button.
+	match, err := st.View.Locate(st.ctx, target, false)
+	if err != nil {
+		match, err = st.locate(target, true)
+	}
+	if err != nil {
+		return err
+	}
+	field, err := match.Document.Field(st.ctx, match.ID)
+	if err != nil {
+		return err
+	}
+	found := aimed{Match: match}
+	open := func(*session.Tab) error {
+		return session.Element{Document: match.Document, ID: field.ID}.ShowPicker(st.ctx)
+	}
+	var pressed *session.Element
+	if field.Kind != page.FileField {
+		if found, err = st.aim(target, true); err != nil {
+			return err
+		}
+		pressed, open = found.guarded(), func(tab *session.Tab) error { return tab.Click(st.ctx, found.at, session.Click{}) }
+	} else if field.Disabled {
+		return Obstacle(match, page.Aim{Obstacle: "disabled"})
+	}
+	st.effect = true
+	return st.input(pressed, false, func(tab *session.Tab) error {
+		return tab.ChooseFiles(st.ctx, paths, func() error { return open(tab) })
+	})
+}

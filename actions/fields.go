@@ -1,0 +1,258 @@
+package actions
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/page"
+	"agent-browser/internal/text"
+	"agent-browser/session"
+	"agent-browser/state"
+)
+
+// Longer text is pasted but for its last key.
+const mostKeysTyped = 120
+
+var fieldActions = []Definition{
+	{"type:TARGET:TEXT", "Replace the value of a field or editor, and read it back. Dates as 2027-03-04.", func(args *arguments) func(*step) error {
+		target, value := args.target(), args.value("the text", true)
+		return func(st *step) error { return st.fill(target, value, true) }
+	}},
+	{"clear:TARGET", "Empty a field.", func(args *arguments) func(*step) error {
+		target := args.target()
+		return func(st *step) error { return st.fill(target, "", false) }
+	}},
+	{"focus:TARGET", "Give it the focus.", func(args *arguments) func(*step) error {
+		target := args.target()
+		return func(st *step) error { return st.moveFocus(target, true) }
+	}},
+	{"blur:TARGET", "Take the focus from it.", func(args *arguments) func(*step) error {
+		target := args.target()
+		return func(st *step) error { return st.moveFocus(target, false) }
+	}},
+}
+
+// field waits until a person could use the target, and reads the field that it is, labels or wraps.
+func (st *step) field(target state.Target) (found aimed, field page.Field, err error) {
+	err = st.retry(func() error {
+		match, err := st.View.Locate(st.ctx, target, false)
+		if err == nil {
+			field, err = match.Document.Field(st.ctx, match.ID)
+		}
+		if err != nil {
+			return err
+		}
+		// What wraps a field may be a whole row, whose middle is not the field.
+		if match.ID = field.ID; match.Point == nil && field.Disabled {
+			return Obstacle(match, page.Aim{Obstacle: "disabled"})
+		}
+		found, err = aimAt(st.ctx, match, true)
+		return err
+	})
+	return found, field, err
+}
+
+// readBack reads a field again after the step, finding it anew if it was redrawn. It returns nil if it cannot be read.
+func (st *step) readBack(target state.Target, was aimed) (*page.Field, error) {
+	if st.settled.Frozen {
+		st.note("not read back")
+		return nil, nil
+	}
+	field, err := was.Document.Field(st.ctx, was.ID)
+	if errors.Is(err, page.ErrElementGone) {
+		var match state.Match
+		if match, err = st.View.Locate(st.ctx, target, false); err == nil {
+			field, err = match.Document.Field(st.ctx, match.ID)
+		}
+	}
+	if err == nil {
+		return &field, nil
+	}
+	if errors.Is(err, session.ErrNoAnswer) || st.View.Lost() != nil || st.parent.Err() != nil {
+		return nil, err
+	}
+	st.note("gone afterwards, so not read back")
+	return nil, nil
+}
+
+func wrongElement(field page.Field, what string) error {
+	hints := map[string]string{
+		page.SelectField: "use select:TARGET:OPTION", page.FileField: "use upload:TARGET:PATH", page.Toggle: "use check: or uncheck:", page.Radio: "use check:",
+		page.TextField: "use type:TARGET:TEXT",
+	}
+	hint, known := hints[field.Kind]
+	if !known {
+		hint = "name the field itself, or use click:, press: and keys:"
+	}
+	return fault.New(fault.WrongElement, "%s is not %s", field.Description, what).WithHint("%s", hint)
+}
+
+func (st *step) fill(target state.Target, value string, hasValue bool) error {
+	found, field, err := st.field(target)
+	if err != nil {
+		return err
+	}
+	if field.Kind != page.TextField && field.Kind != page.Editor && field.Kind != page.ByValueField {
+		return wrongElement(field, "a field that takes text")
+	}
+	if field.Secret {
+		st.View.Secrets.Remember(value)
+	}
+	if hasValue {
+		st.showValue(value, field.Secret)
+	}
+	if err := st.input(nil, false, func(tab *session.Tab) error { return st.enter(tab, found, field, value) }); err != nil {
+		return err
+	}
+	now, err := st.readBack(target, found)
+	if now == nil {
+		return err
+	}
+	return st.judge(found, field, *now, value)
+}
+
+var valueFormats = map[string]string{
+	"date": "2027-03-04", "time": "13:45", "datetime-local": "2027-03-04T13:45", "month": "2027-03", "week": "2027-W09",
+	"color": "#336699", "range": "a number on one of its steps, between its min and max",
+}
+
+func (st *step) enter(tab *session.Tab, found aimed, field page.Field, value string) error {
+	document := found.Document
+	readOnly := fault.New(fault.Disabled, "%s is read-only", found).WithHint("if it opens a picker, use click: or select:")
+	if field.Kind == page.ByValueField {
+		if field.ReadOnly {
+			return readOnly
+		}
+		taken, err := document.SetValue(st.ctx, field.ID, value)
+		if err == nil && !taken {
+			return fault.New(fault.ValueRefused, "%s does not take %s", found, text.Quote(text.Clip(value, 60))).WithHint("write it as %s", valueFormats[field.Type])
+		}
+		return err
+	}
+	if err := st.focus(found.Match, true); err != nil {
+		return err
+	}
+	// Some fields are read-only only until they are focused, to keep autofill out.
+	if field.ReadOnly {
+		if now, err := document.Field(st.ctx, field.ID); err != nil {
+			return err
+		} else if now.ReadOnly {
+			return readOnly
+		}
+	}
+	if field.Kind == page.Editor {
+		if err := tab.Press(st.ctx, "ControlOrMeta+a"); err != nil {
+			return err
+		}
+	}
+	return st.typeOver(tab, field, value)
+}
+
+// typeOver replaces the selection with the text.
+func (st *step) typeOver(tab *session.Tab, field page.Field, value string) error {
+	keys := []rune(value)
+	if len(keys) == 0 {
+		return tab.Press(st.ctx, "Backspace")
+	}
+	// Enter would submit a form, and an editor completes brackets and indents as one types.
+	typed := len(keys)
+	if !field.NeedsKeys {
+		typed = 0
+	} else if field.Kind == page.Editor || typed > mostKeysTyped || strings.ContainsFunc(value, unicode.IsControl) {
+		typed = 0
+		if last := keys[len(keys)-1]; unicode.IsLetter(last) || unicode.IsDigit(last) {
+			typed = 1
+		}
+	}
+	if pasted := string(keys[:len(keys)-typed]); pasted != "" {
+		if err := tab.InsertText(st.ctx, pasted); err != nil {
+			return err
+		}
+	}
+	return st.typeKeys(tab, keys[len(keys)-typed:])
+}
+
+// judge passes a value that is as asked or merely reformatted, and fails any other.
+func (st *step) judge(found aimed, before, now page.Field, wanted string) error {
+	shown := text.Quote(text.Clip(now.Value, longestShownValue))
+	if now.Secret {
+		shown = text.Count(text.Length(now.Value), "character")
+	}
+	switch {
+	case now.Value == wanted || now.Kind == page.Editor && text.Collapse(now.Value) == text.Collapse(wanted):
+		return nil
+	case !now.Secret && isReformatted(before.Value, wanted, now.Value):
+		st.note("now " + shown)
+		return nil
+	case !now.Focused && now.Value != "" && strings.HasPrefix(wanted, now.Value) && st.typingMovedOn(found, wanted):
+		st.note("now " + shown + "; the rest went to the next fields")
+		return nil
+	}
+	return fault.New(fault.ValueRefused, "%s did not keep the value: it holds %s", found, shown).WithHint("the app or the field's own limits refused it; see the page for why")
+}
+
+// typingMovedOn recognises the boxes of a code, each of which hands the focus to the next.
+func (st *step) typingMovedOn(found aimed, wanted string) bool {
+	next, err := found.Document.FocusedField(st.ctx)
+	return err == nil && next != nil && next.Kind == page.TextField && (next.Value == "" || strings.HasSuffix(wanted, next.Value))
+}
+
+func isReformatted(old, wanted, got string) bool {
+	number := func(s string) (float64, bool) {
+		n, err := strconv.ParseFloat(strings.TrimFunc(strings.ReplaceAll(s, ",", ""), func(r rune) bool { return !unicode.IsDigit(r) && r != '-' && r != '.' }), 64)
+		return n, err == nil
+	}
+	if asked, err := strconv.ParseFloat(wanted, 64); err == nil {
+		held, isNumber := number(got)
+		// Dropping a sign or a decimal point makes another number.
+		if isNumber && (held == asked || asked < 0 || strings.Contains(wanted, ".") && !strings.ContainsAny(got, ".,")) {
+			return held == asked
+		}
+	}
+	old, wanted, got = essence(old), essence(wanted), essence(got)
+	if wanted == "" || got == wanted {
+		return got == wanted
+	}
+	// A mask may add a prefix or a unit, but the old value must not have stayed.
+	extra := strings.Replace(got, wanted, "", 1)
+	return extra != got && (old == "" || extra != old) && len(extra) <= max(3, len(wanted)/3)
+}
+
+func essence(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
+
+func (st *step) focus(match state.Match, selectAll bool) error {
+	took, err := match.Document.Focus(st.ctx, match.ID, selectAll)
+	if err == nil && !took {
+		return fault.New(fault.WrongElement, "%s does not take the focus", match).WithHint("it may be inert or behind a dialog; or click it, then use keys:")
+	}
+	return err
+}
+
+func (st *step) moveFocus(target state.Target, give bool) error {
+	match, err := st.locate(target, false)
+	if err != nil {
+		return err
+	}
+	st.note(match.String())
+	before, err := match.Document.Field(st.ctx, match.ID)
+	if err != nil {
+		return err
+	}
+	st.effect = before.Focused != give
+	return st.input(nil, false, func(*session.Tab) error {
+		if give {
+			return st.focus(match, false)
+		}
+		return match.Document.Blur(st.ctx, match.ID)
+	})
+}

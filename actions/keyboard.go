@@ -1,0 +1,137 @@
+package actions
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/page"
+	"agent-browser/internal/text"
+	"agent-browser/session"
+)
+
+// Each few keys get a deadline of their own, since a slow app is not a stuck one.
+const keysAtOnce = 16
+
+var (
+	modifiers = []string{"Shift", "Control", "Alt", "Meta", "ControlOrMeta"}
+	namedKeys = append([]string{
+		"Enter", "Tab", "Escape", "Space", "Backspace", "Delete", "Insert", "Home", "End", "PageUp", "PageDown", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight",
+		"CapsLock", "ContextMenu", "Minus", "Equal", "Comma", "Period", "Slash", "Backslash", "Semicolon", "Quote", "Backquote", "BracketLeft", "BracketRight", "NumpadEnter",
+	}, modifiers...)
+	keyAliases = map[string]string{
+		"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "esc": "Escape", "return": "Enter", "del": "Delete",
+		"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+	}
+	plainKey = regexp.MustCompile(`^([ -~]|F([1-9]|1[0-2])|Key[A-Z]|(Digit|Numpad)\d)$`)
+)
+
+var keyboardActions = []Definition{
+	{"press:KEY", "Press a key or a combination, as in Enter or Control+a.", func(args *arguments) func(*step) error {
+		key := args.keyCombination(args.value("a key", false))
+		args.action.Value = &key
+		return func(st *step) error {
+			isCharacter := plainKey.MatchString(strings.TrimPrefix(key, "Shift+"))
+			return st.strike(key, isCharacter, func(tab *session.Tab) error { return tab.Press(st.ctx, key) })
+		}
+	}},
+	{"keys:TEXT", "Type key by key into the focused element.", func(args *arguments) func(*step) error {
+		keys := args.value("the text", false)
+		return func(st *step) error {
+			return st.strike(keys, true, func(tab *session.Tab) error { return st.typeKeys(tab, []rune(keys)) })
+		}
+	}},
+}
+
+func (a *arguments) keyName(written, what string, names []string) string {
+	if alias, ok := keyAliases[strings.ToLower(written)]; ok {
+		written = alias
+	}
+	if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, written) }); at >= 0 {
+		return names[at]
+	}
+	if a.err == nil {
+		a.failWith(fault.New(fault.Usage, "%s is not %s", text.Quote(text.Clip(written, 20)), what).
+			WithHint("%s", text.DidYouMean(written, names, "write it as "+a.usage+"; for text, use type: or keys:")))
+	}
+	return ""
+}
+
+func (a *arguments) modifier(written string) string {
+	return a.keyName(written, "a modifier key", modifiers)
+}
+
+func (a *arguments) keyCombination(written string) string {
+	// The last key may be the plus itself.
+	at := strings.LastIndex(written[:max(len(written)-1, 0)], "+")
+	var keys []string
+	if at >= 0 {
+		for word := range strings.SplitSeq(written[:at], "+") {
+			keys = append(keys, a.modifier(word))
+		}
+	}
+	last := written[at+1:]
+	if !plainKey.MatchString(last) {
+		last = a.keyName(last, "a key", namedKeys)
+	}
+	return strings.Join(append(keys, last), "+")
+}
+
+// focusedField reads the focused element of whichever frame has the focus, or returns nil.
+func (st *step) focusedField() (*page.Field, error) {
+	tab, err := st.View.Current()
+	if err != nil {
+		return nil, err
+	}
+	documents, err := tab.Documents(st.ctx)
+	if err != nil {
+		return nil, err
+	}
+	fields := make([]*page.Field, len(documents))
+	err = session.Each(documents, func(i int, d *session.Document) (err error) {
+		fields[i], err = d.FocusedField(st.ctx)
+		return err
+	})
+	return append(slices.DeleteFunc(fields, func(f *page.Field) bool { return f == nil }), nil)[0], err
+}
+
+// strike sends keys to whatever has the focus. Text is shown only where it surely is no password.
+func (st *step) strike(value string, isText bool, send func(*session.Tab) error) error {
+	var before *page.Field
+	err := st.retry(func() (err error) {
+		before, err = st.focusedField()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	isSecret := isText && before != nil && before.Secret
+	if st.showValue(value, isSecret); isSecret && text.Length(value) > 1 {
+		st.View.Secrets.Remember(value)
+	}
+	if isText && text.Length(value) > 1 && (before == nil || before.Kind == page.OtherField) {
+		st.shownValue = nil
+	}
+	if err := st.input(nil, false, send); err != nil || st.settled.Frozen {
+		return err
+	}
+	// A key such as Tab does nothing but move the focus, which the page does not show.
+	if after, err := st.focusedField(); err == nil && after != nil && (before == nil || after.ID != before.ID) && after.Role != "" {
+		st.effect = true
+		st.note("focus on " + after.Description)
+	} else if err == nil && after != nil && before != nil && after.Selection != before.Selection {
+		st.effect = true
+	}
+	return nil
+}
+
+func (st *step) typeKeys(tab *session.Tab, keys []rune) error {
+	for some := range slices.Chunk(keys, keysAtOnce) {
+		st.nextPhase(st.limit())
+		if err := tab.TypeKeys(st.ctx, string(some)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/secret"
+	"agent-browser/internal/text"
+	"agent-browser/session"
+	"agent-browser/state"
+	"agent-browser/wait"
+)
+
+// The limits on a viewport's side and on a pause.
+const (
+	LargestViewport = 10000
+	longestPause    = 600_000
+)
+
+var pageActions = []Definition{
+	{"navigate:URL", "Go to a URL or a /path.", func(args *arguments) func(*step) error {
+		written := args.value("a URL", false)
+		if err := CheckURL(written); err != nil && args.err == nil {
+			args.failWith(err)
+		}
+		return func(st *step) error {
+			st.showValue(st.View.Secrets.Text(written), false)
+			address, err := st.ResolveURL(written)
+			if err != nil {
+				return err
+			}
+			return st.navigate(func(ctx context.Context, tab *session.Tab) error { return tab.Navigate(ctx, address) })
+		}
+	}},
+	{"back", "Go back.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, -1) })},
+	{"forward", "Go forward.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, 1) })},
+	{"reload", "Load the page again; refs are kept.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.Reload(ctx) })},
+	{"resize:W:H", "Set the viewport.", func(args *arguments) func(*step) error {
+		width, height := args.number("the width", 1, LargestViewport), args.number("the height", 1, LargestViewport)
+		return func(st *step) error {
+			st.effect = true
+			return st.input(nil, true, func(tab *session.Tab) error { return tab.Resize(st.ctx, width, height) })
+		}
+	}},
+	{"wait:MS|TARGET", "Pause, or wait for TARGET to be visible.", parseWait},
+	{"dialog:accept[:TEXT]|dismiss", "Answer a confirm, prompt or beforeunload.", func(args *arguments) func(*step) error {
+		accept := args.oneOf("accept or dismiss", "accept", "dismiss") == "accept"
+		var answer *string
+		if accept && args.more {
+			answer = new(args.value("the text", true))
+		}
+		return func(st *step) error { return st.answerDialog(accept, answer) }
+	}},
+}
+
+type move func(context.Context, *session.Tab) error
+
+func navigation(how move) func(*arguments) func(*step) error {
+	return func(*arguments) func(*step) error {
+		return func(st *step) error { return st.navigate(how) }
+	}
+}
+
+func (st *step) navigate(how move) error {
+	st.effect = true
+	tab, err := st.View.Current()
+	if err != nil {
+		return err
+	}
+	if at := tab.Location(); at.Dialog != nil || st.View.Progress().Navigating {
+		st.View.BeginBlindStep(st.label)
+	} else if err := st.View.BeginStep(st.ctx, st.label, nil); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(st.parent, cmp.Or(st.Limit, NavigationLimit))
+	defer cancel()
+	if err := how(ctx, tab); err != nil && (!fault.Is(err, fault.DialogOpen) || !st.View.Progress().Effect) {
+		return err
+	}
+	return st.settle(false)
+}
+
+// Open loads a fresh page in the current tab, numbers its refs from 0, and waits for it to settle.
+func (r Runner) Open(ctx context.Context, address string) (outcome state.Outcome) {
+	outcome.OnlyStep = state.OpenStep
+	loading, cancel := context.WithTimeout(ctx, cmp.Or(r.Limit, NavigationLimit))
+	defer cancel()
+	tab, err := r.View.Ready(loading)
+	if err == nil {
+		r.View.Renumber()
+		r.View.BeginBlindStep(state.OpenStep)
+		defer r.View.EndStep()
+		err = tab.Open(loading, address)
+	}
+	if err == nil || fault.Is(err, fault.DialogOpen) {
+		var settled wait.Settled
+		settled, err = wait.Settle(ctx, r.View.Session, min(cmp.Or(r.Limit, StepLimit), StepLimit), false)
+		outcome.Pending = settled.Pending
+	}
+	outcome.Failure = err
+	return outcome
+}
+
+func parseWait(args *arguments) func(*step) error {
+	if _, err := strconv.ParseFloat(args.peek(), 64); err == nil {
+		pause := time.Duration(args.number("the pause", 0, longestPause)) * time.Millisecond
+		return func(st *step) error {
+			st.effect = true
+			return st.View.Pause(st.parent, pause)
+		}
+	}
+	target := args.target()
+	return func(st *step) error {
+		st.effect = true
+		// Several matches are as good as one.
+		if _, err := st.locate(target, false); !fault.Is(err, fault.Ambiguous) {
+			return err
+		}
+		return nil
+	}
+}
+
+func (st *step) answerDialog(accept bool, answer *string) error {
+	tab, err := st.View.Current()
+	if err != nil {
+		return err
+	}
+	st.View.BeginBlindStep(st.label)
+	dialog, err := tab.AnswerDialog(st.ctx, accept, answer)
+	if err != nil {
+		return err
+	}
+	if answer != nil {
+		st.showValue(*answer, secret.IsAskedFor(dialog.Message))
+	}
+	st.effect = true
+	st.note(dialog.Type + " " + text.Quote(text.Clip(dialog.Message, 80)))
+	return st.settle(false)
+}

@@ -1,0 +1,120 @@
+package actions
+
+import (
+	"strings"
+
+	"agent-browser/internal/page"
+	"agent-browser/session"
+	"agent-browser/state"
+)
+
+const (
+	// Libraries start a drag after a few pixels, and follow it from frame to frame.
+	dragStartDistance = 12
+	dragSteps         = 8
+)
+
+var pointerActions = []Definition{
+	{"click:TARGET[:MODIFIERS]", "Click; MODIFIERS as in Shift or Control+Alt.", clickWith(session.Click{})},
+	{"dblclick:TARGET[:MODIFIERS]", "Double-click.", clickWith(session.Click{Count: 2})},
+	{"rightclick:TARGET[:MODIFIERS]", "Click with the right button.", clickWith(session.Click{Right: true})},
+	{"hover:TARGET", "Move the pointer onto it.", func(args *arguments) func(*step) error {
+		target := args.target()
+		return func(st *step) error {
+			found, err := st.aimAndName(target, false)
+			if err != nil {
+				return err
+			}
+			return st.input(nil, false, func(tab *session.Tab) error { return tab.MovePointer(st.ctx, found.at, 1) })
+		}
+	}},
+	{"drag:TARGET:TARGET", "Drag the first onto the second, for HTML5 and pointer drags alike.", func(args *arguments) func(*step) error {
+		from, to := args.target(), args.target()
+		return func(st *step) error { return st.drag(from, to) }
+	}},
+}
+
+func clickWith(click session.Click) func(*arguments) func(*step) error {
+	return func(args *arguments) func(*step) error {
+		target, click := args.target(), click
+		for args.more {
+			for word := range strings.SplitSeq(args.word("modifiers"), "+") {
+				click.Modifiers = append(click.Modifiers, args.modifier(word))
+			}
+		}
+		return func(st *step) error {
+			found, err := st.aimAndName(target, true)
+			if err != nil {
+				return err
+			}
+			return st.click(found, click)
+		}
+	}
+}
+
+// aimAndName is aim for a step whose line says what it acted on.
+func (st *step) aimAndName(target state.Target, mustBeEnabled bool) (aimed, error) {
+	found, err := st.aim(target, mustBeEnabled)
+	if found.Document != nil {
+		st.note(found.String())
+	}
+	return found, err
+}
+
+func (st *step) drag(from, to state.Target) error {
+	destination, err := st.locate(to, false)
+	if err != nil {
+		return err
+	}
+	source, err := st.aimAndName(from, true)
+	if err != nil {
+		return err
+	}
+	st.note("onto " + destination.String())
+	err = st.input(source.guarded(), true, func(tab *session.Tab) error {
+		if err := tab.MovePointer(st.ctx, source.at, 1); err != nil {
+			return err
+		}
+		if err := tab.HoldButton(st.ctx, true); err != nil {
+			return err
+		}
+		err := st.carry(tab, source.at, destination)
+		if released := tab.HoldButton(st.parent, false); err == nil {
+			return released
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return st.confirmPress(source)
+}
+
+func (st *step) carry(tab *session.Tab, from page.Point, destination state.Match) error {
+	// The destination is measured before the drag begins, since a list then rearranges itself.
+	drop := aimed{}
+	if destination.Point != nil {
+		drop.at = *destination.Point
+	} else {
+		aim, err := destination.Document.DropPoint(st.ctx, destination.ID, from)
+		if err == nil {
+			drop, err = throughFrames(st.ctx, destination, aim)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	start := page.Point{X: towards(from.X, drop.at.X), Y: towards(from.Y, drop.at.Y)}
+	if err := tab.MovePointer(st.ctx, start, 3); err != nil {
+		return err
+	}
+	if err := tab.MovePointer(st.ctx, drop.at, dragSteps); err != nil {
+		return err
+	}
+	// A drop is taken only after a dragover at its place.
+	return tab.MovePointer(st.ctx, drop.at, 2)
+}
+
+func towards(from, to float64) float64 {
+	return from + min(max(to-from, -dragStartDistance), dragStartDistance)
+}

@@ -1,0 +1,136 @@
+// Package journal keeps a session's console messages, requests and errors in bounded buffers.
+// It does no locking of its own.
+package journal
+
+import (
+	"time"
+
+	"agent-browser/internal/stack"
+)
+
+// The sizes of the buffers.
+const (
+	MostMessages = 2000
+	MostRequests = 2000
+	MostProblems = 400
+	// LongestText bounds what is kept of one message, URL or request body.
+	LongestText      = 16000
+	mostSocketFrames = 200
+)
+
+// Stamp says where and when something happened.
+type Stamp struct {
+	Tab int `json:"tab"`
+	// Document names the tab's top document.
+	Document string `json:"-"`
+	// Step is the step that was under way, or "" between commands.
+	Step string `json:"step,omitempty"`
+}
+
+// Message is a console message, an exception or a rejection.
+type Message struct {
+	Stamp
+	Level  string        `json:"level"`
+	Text   string        `json:"text"`
+	Frames []stack.Frame `json:"stack,omitempty"`
+	// Thrown means that nothing caught it.
+	Thrown bool `json:"-"`
+}
+
+// Request is one HTTP exchange or one WebSocket. Each hop of a redirect is a Request.
+type Request struct {
+	Stamp
+	ID     int    `json:"id"`
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	Type   string `json:"type"`
+	Status int    `json:"status,omitempty"`
+	// Failure is the browser's reason for a request that got no whole response.
+	Failure   string `json:"failure,omitempty"`
+	Cancelled bool   `json:"cancelled,omitempty"`
+	Mocked    bool   `json:"mocked,omitempty"`
+	Done      bool   `json:"done"`
+	Millis    int64  `json:"ms"`
+	// RedirectedTo is the ID of the next hop.
+	RedirectedTo int `json:"redirectedTo,omitempty"`
+
+	Started         time.Time         `json:"-"`
+	MIMEType        string            `json:"-"`
+	RequestHeaders  map[string]string `json:"-"`
+	ResponseHeaders map[string]string `json:"-"`
+	RequestBody     string            `json:"-"`
+	// ResponseBody is kept only for an error. Other bodies stay in the browser, under Handle.
+	ResponseBody string        `json:"-"`
+	Handle       any           `json:"-"`
+	SocketFrames []SocketFrame `json:"-"`
+	FramesLost   int           `json:"-"`
+	// Frames say where a failure went unhandled.
+	Frames []stack.Frame `json:"-"`
+}
+
+// SocketFrame is one WebSocket message.
+type SocketFrame struct {
+	Sent bool   `json:"sent"`
+	Text string `json:"text"`
+}
+
+// AddSocketFrame keeps a socket's newest messages.
+func (r *Request) AddSocketFrame(frame SocketFrame) {
+	if len(r.SocketFrames) == mostSocketFrames {
+		r.SocketFrames = r.SocketFrames[1:]
+		r.FramesLost++
+	}
+	r.SocketFrames = append(r.SocketFrames, frame)
+}
+
+// Log keeps the newest entries, and counts the rest.
+type Log[T any] struct {
+	Entries []*T
+	Dropped int
+}
+
+func (l *Log[T]) add(entry *T, limit int) {
+	if len(l.Entries) == limit {
+		l.Entries[0] = nil
+		l.Entries = l.Entries[1:]
+		l.Dropped++
+	}
+	l.Entries = append(l.Entries, entry)
+}
+
+// Copy returns the entries by value, so that they can be read without a lock.
+func (l *Log[T]) Copy() []T {
+	entries := make([]T, len(l.Entries))
+	for i, entry := range l.Entries {
+		entries[i] = *entry
+	}
+	return entries
+}
+
+// Journal is all that a session has heard.
+type Journal struct {
+	Messages Log[Message]
+	Requests Log[Request]
+
+	problems []*problem
+	byKey    map[string]*problem
+	// dropped counts the unreported errors that found no room.
+	dropped       int
+	lastRequestID int
+}
+
+// AddRequest numbers and keeps a request.
+func (j *Journal) AddRequest(request *Request) {
+	j.lastRequestID++
+	request.ID = j.lastRequestID
+	j.Requests.add(request, MostRequests)
+}
+
+// LastRequestID is the ID of the newest request.
+func (j *Journal) LastRequestID() int { return j.lastRequestID }
+
+// AddMessage keeps a message, and says whether a report may show it.
+func (j *Journal) AddMessage(message *Message) bool {
+	j.Messages.add(message, MostMessages)
+	return message.Level == "error" && j.addConsoleProblem(message)
+}

@@ -1,0 +1,153 @@
+package session
+
+import (
+	"context"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/text"
+)
+
+// DisplayVariables are those through which a program reaches the screen.
+var DisplayVariables = []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"}
+
+var (
+	sandboxRefused = regexp.MustCompile(`(?i)sandbox(ing)? failed|no usable sandbox|setuid_sandbox|SUID sandbox|new namespace|credentials\.cc|zygote_host_impl`)
+	displayRefused = regexp.MustCompile(`(?i)Missing X server|XServer|platform failed to initialize|cannot open display`)
+	browserSaid    = regexp.MustCompile(`\[err\] (.*)`)
+)
+
+// launched is a browser that sessions share.
+type launched struct {
+	playwright.Browser
+	about Browser
+	ended context.Context
+	// users is guarded by Pool.mu.
+	users int
+}
+
+func (p *Pool) launchedContext(ctx context.Context, d *driver, options Options) (*lease, error) {
+	b, err := p.share(ctx, d, options.Launch)
+	if err != nil {
+		return nil, err
+	}
+	browserContext, err := b.NewContext(playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: options.Width, Height: options.Height}})
+	if err != nil {
+		p.leave(b)
+		return nil, err
+	}
+	ended, end := context.WithCancelCause(b.ended)
+	return &lease{context: browserContext, browser: b.about, ended: ended, release: sync.OnceFunc(func() {
+		if ended.Err() == nil {
+			_ = within(closeLimit, func() error { return browserContext.Close() }) // it ends with its browser at the latest
+		}
+		end(nil)
+		p.leave(b)
+	})}, nil
+}
+
+func (p *Pool) share(ctx context.Context, d *driver, launch Launch) (*launched, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	b := p.browsers[launch]
+	if b == nil || b.ended.Err() != nil {
+		b = &launched{}
+		var err error
+		b.about, err = d.launch(ctx, launch, func(options playwright.BrowserTypeLaunchOptions) (err error) {
+			b.Browser, err = d.Chromium.Launch(options)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		ended, end := context.WithCancelCause(d.ended)
+		b.OnDisconnected(func(playwright.Browser) { end(lostBecause("the browser crashed, or was killed or closed")) })
+		b.ended, b.about.Version = ended, b.Version()
+		p.browsers[launch] = b
+	}
+	b.users++
+	return b, nil
+}
+
+func (p *Pool) leave(b *launched) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if b.users--; b.users > 0 {
+		return
+	}
+	for launch, other := range p.browsers {
+		if other == b {
+			delete(p.browsers, launch)
+		}
+	}
+	if b.ended.Err() == nil {
+		_ = within(closeLimit, func() error { return b.Close() }) // it ends with the driver at the latest
+	}
+}
+
+// launch starts a browser with Chromium's sandbox, or without where the system refuses it.
+func (d *driver) launch(ctx context.Context, launch Launch, start func(playwright.BrowserTypeLaunchOptions) error) (Browser, error) {
+	executable, err := d.FindBrowser(launch.Executable, launch.Headed)
+	if err != nil {
+		return Browser{}, err
+	}
+	if launch.Headed && runtime.GOOS == "linux" && !strings.Contains(launch.Display, "DISPLAY=") {
+		return Browser{}, noDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set")
+	}
+	environment := map[string]string{}
+	for _, variable := range append(os.Environ(), strings.Split(launch.Display, "\n")...) {
+		if name, value, ok := strings.Cut(variable, "="); ok && name != "" {
+			environment[name] = value
+		}
+	}
+	environment["TMPDIR"] = d.tempDir
+	about := Browser{Source: executable, Sandbox: "on"}
+	if os.Geteuid() == 0 {
+		about.Sandbox = "off, as Chromium has none for root"
+	}
+	options := playwright.BrowserTypeLaunchOptions{
+		ExecutablePath: &executable, Headless: new(!launch.Headed), ChromiumSandbox: new(about.Sandbox == "on"),
+		Env: environment, Timeout: millisLeft(ctx), Args: []string{"--allow-insecure-localhost"},
+	}
+	err = start(options)
+	if err != nil && *options.ChromiumSandbox && sandboxRefused.MatchString(err.Error()) {
+		about.Sandbox, options.ChromiumSandbox = "off, as the system refuses it", new(false)
+		err = start(options)
+	}
+	if err != nil {
+		return about, launchFailure(executable, err)
+	}
+	return about, nil
+}
+
+func noDisplay(evidence string) error {
+	return fault.New(fault.BrowserFailed, "there is no display for a headed browser: %s", evidence).WithHint("leave out --headed, or run under `xvfb-run`")
+}
+
+func launchFailure(executable string, err error) error {
+	if displayRefused.MatchString(err.Error()) {
+		return noDisplay("the display cannot be opened")
+	}
+	failure := fault.New(fault.BrowserFailed, "cannot launch %s: %s", executable, firstLine(err.Error())).WithHint("run `agent-browser doctor`")
+	said := browserSaid.FindAllStringSubmatch(err.Error(), -1)
+	for _, line := range said[max(0, len(said)-3):] {
+		_ = failure.WithDetails(text.Clip(line[1], 300))
+	}
+	if strings.Contains(err.Error(), "ENOSPC") || strings.Contains(err.Error(), "No space left") {
+		return failure.WithHint("the disk is full: free some space and retry")
+	}
+	return failure
+}
+
+// Retire keeps later sessions out of a running browser, which ends with the last session that it has.
+func (p *Pool) Retire(launch Launch) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.browsers, launch)
+}

@@ -1,0 +1,179 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"agent-browser/internal/fault"
+)
+
+const (
+	// A dev server that was just started needs a moment to listen.
+	refusedPortPatience = 10 * time.Second
+	refusedPortPause    = 100 * time.Millisecond
+)
+
+// IsLoopback says whether a host name means this machine.
+func IsLoopback(host string) bool {
+	ip := net.ParseIP(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip != nil && (ip.IsLoopback() || ip.IsUnspecified())
+}
+
+// Open loads a fresh document, whatever the present one has to say, and returns when it has begun to arrive.
+func (t *Tab) Open(ctx context.Context, address string) error {
+	s := t.session
+	s.update(func() { t.leaving = true })
+	defer s.update(func() { t.leaving = false })
+	before := t.Location()
+	if err := t.navigate(ctx, address, refusedPortPatience); err != nil {
+		return err
+	}
+	// A URL that differs only in its fragment keeps the document.
+	if strings.Contains(address, "#") && t.Location().Document == before.Document {
+		return t.Reload(ctx)
+	}
+	return nil
+}
+
+// Navigate goes to a URL as a link would.
+func (t *Tab) Navigate(ctx context.Context, address string) error {
+	return t.navigate(ctx, address, 0)
+}
+
+func (t *Tab) navigate(ctx context.Context, address string, patience time.Duration) error {
+	s := t.session
+	parsed, _ := url.Parse(address)
+	giveUp := time.Now().Add(patience)
+	for {
+		reply, err := race(ctx, s, t.blocked, func() (object, error) { return t.link.send("Page.navigate", object{"url": address}) })
+		if err != nil {
+			return t.explainStall(ctx, address, err)
+		}
+		result := decode[struct {
+			LoaderID, ErrorText string
+			IsDownload          bool
+		}](reply)
+		if result.IsDownload {
+			s.update(s.step.expectDownload)
+			return nil
+		}
+		if result.ErrorText != "net::ERR_ABORTED" {
+			if err := t.awaitCommit(ctx); err != nil {
+				return t.explainStall(ctx, address, err)
+			}
+		}
+		// A status with no body is reported like any other status.
+		if result.ErrorText == "" || result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+			return nil
+		}
+		s.update(func() { s.journal.Forget(result.LoaderID) })
+		refused := result.ErrorText == "net::ERR_CONNECTION_REFUSED"
+		deadline, _ := ctx.Deadline()
+		if !refused || parsed == nil || !IsLoopback(parsed.Hostname()) || time.Now().After(giveUp) || time.Until(deadline) < 3*refusedPortPause {
+			return navigationFailure(s.shownURL(address), result.ErrorText)
+		}
+		time.Sleep(refusedPortPause)
+	}
+}
+
+func navigationFailure(address, reason string) error {
+	hint := "check the URL and the server"
+	switch {
+	case reason == "net::ERR_CONNECTION_REFUSED":
+		hint = "nothing listens there: start the dev server, or pass its command as --serve CMD"
+	case reason == "net::ERR_ABORTED":
+		hint = "the server sent nothing to show, or the page kept the browser from leaving"
+	case reason == "net::ERR_UNSAFE_PORT":
+		hint = "browsers refuse that port: serve the app on another"
+	case reason == "net::ERR_INVALID_AUTH_CREDENTIALS":
+		hint = "pass the login as `open --auth USER:PASSWORD`"
+	case strings.HasPrefix(reason, "net::ERR_CERT"):
+		hint = "only a certificate on a loopback address may be self-signed"
+	}
+	return fault.New(fault.NavigationFailed, "cannot load %s: %s", address, reason).WithHint("%s", hint)
+}
+
+func (t *Tab) awaitCommit(ctx context.Context) error {
+	var obstacle error
+	err := t.session.await(ctx, func() bool {
+		obstacle = t.blocked()
+		return obstacle != nil || t.main().navigatingTo == ""
+	})
+	return errors.Join(err, obstacle)
+}
+
+// explainStall names the URL of a navigation that ran out of time, and stops it so that the page answers again.
+func (t *Tab) explainStall(ctx context.Context, address string, err error) error {
+	if ctx.Err() == nil {
+		return err
+	}
+	t.stopLoading()
+	if !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return fault.New(fault.Timeout, "%s did not answer in time", t.session.shownURL(address)).WithHint("see whether the server hangs, or allow more with --timeout MS")
+}
+
+func (t *Tab) stopLoading() {
+	ctx, cancel := context.WithTimeout(context.Background(), causeLag)
+	defer cancel()
+	_, _ = t.link.callBrowser(ctx, "Page.stopLoading", nil) // a tab that cannot stop is found out by the next call
+	t.session.update(func() {
+		t.main().stopNavigating()
+		t.main().loadingSince = 0
+	})
+}
+
+// Reload loads the document again.
+func (t *Tab) Reload(ctx context.Context) error {
+	return t.move(ctx, t.Location().URL, "Page.reload", nil)
+}
+
+// MoveInHistory goes back, for -1, or forward, for 1.
+func (t *Tab) MoveInHistory(ctx context.Context, by int) error {
+	reply, err := t.link.callBrowser(ctx, "Page.getNavigationHistory", nil)
+	if err != nil {
+		return err
+	}
+	history := decode[struct {
+		CurrentIndex int
+		Entries      []struct {
+			ID  int
+			URL string
+		}
+	}](reply)
+	at := history.CurrentIndex + by
+	// The blank page that a tab starts on is ours, not the app's.
+	if at < 0 || at >= len(history.Entries) || at == 0 && history.Entries[0].URL == "about:blank" {
+		return fault.New(fault.NavigationFailed, "the history has no page in that direction").WithHint("use navigate:URL")
+	}
+	return t.move(ctx, history.Entries[at].URL, "Page.navigateToHistoryEntry", object{"entryId": history.Entries[at].ID})
+}
+
+// move sends a command that is answered before its navigation begins, and waits for the result.
+func (t *Tab) move(ctx context.Context, address, method string, params object) error {
+	s := t.session
+	var arrivals int
+	s.look(func() { arrivals = t.arrivals })
+	_, err := race(ctx, s, t.blocked, func() (object, error) { return t.link.send(method, params) })
+	var obstacle error
+	var failure string
+	if err == nil {
+		mustStartBy := time.Now().Add(navigationStartLimit)
+		err = s.await(ctx, func() bool {
+			obstacle, failure = t.blocked(), t.failure
+			return obstacle != nil || t.main().navigatingTo == "" && (t.arrivals != arrivals || time.Now().After(mustStartBy))
+		})
+	}
+	if err = errors.Join(err, obstacle); err != nil {
+		return t.explainStall(ctx, address, err)
+	}
+	if failure != "" {
+		return navigationFailure(s.shownURL(address), failure)
+	}
+	return nil
+}

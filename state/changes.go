@@ -1,0 +1,172 @@
+package state
+
+import (
+	"slices"
+	"sort"
+
+	"agent-browser/internal/page"
+)
+
+// Change is how a line differs from the last report: new, changed or not at all.
+type Change string
+
+// The marks of Change.
+const (
+	Added   Change = "+"
+	Altered Change = "~"
+)
+
+// changes is the difference between two trees.
+type changes struct {
+	// marks holds the new tree's changed lines by index.
+	marks map[int]Change
+	gone  []*Node
+}
+
+func sameLine(a, b *Node) bool {
+	return a.Name == b.Name && a.Role == b.Role && a.Ref == b.Ref && slices.EqualFunc(a.States, b.States, func(x, y page.State) bool {
+		// A pane's scroll position is no change of content.
+		return x[0] == y[0] && (x[0] == "scroll" || slices.Equal(x, y))
+	})
+}
+
+// span is a run of indexes in the old tree or the new.
+type span struct{ from, to int }
+
+// differ is a patience diff: lines that occur once on each side anchor it, so that a redraw of the
+// same content changes nothing and a new row is marked where it is.
+type differ struct {
+	old, new         []Node
+	oldLeft, newLeft []int
+}
+
+func compare(before, after *Tree) changes {
+	d := differ{old: before.Nodes, new: after.Nodes}
+	d.align(span{0, len(d.old)}, span{0, len(d.new)}, 0)
+	return d.pairLeftovers()
+}
+
+type lineKey struct{ ref, role, name string }
+
+func keyOf(n *Node) lineKey { return lineKey{n.Ref, n.Role, n.Name} }
+
+// Each level of anchoring is linear, so the depth bounds the cost on any input.
+const deepestAnchoring = 6
+
+func (d *differ) align(a, b span, depth int) {
+	for a.from < a.to && b.from < b.to && sameLine(&d.old[a.to-1], &d.new[b.to-1]) {
+		a.to, b.to = a.to-1, b.to-1
+	}
+	for a.from < a.to && b.from < b.to && sameLine(&d.old[a.from], &d.new[b.from]) {
+		a.from, b.from = a.from+1, b.from+1
+	}
+	var anchors [][2]int
+	if a.from < a.to && b.from < b.to && depth < deepestAnchoring {
+		anchors = d.anchors(a, b)
+	}
+	if len(anchors) == 0 {
+		for i := a.from; i < a.to; i++ {
+			d.oldLeft = append(d.oldLeft, i)
+		}
+		for i := b.from; i < b.to; i++ {
+			d.newLeft = append(d.newLeft, i)
+		}
+		return
+	}
+	for _, anchor := range anchors {
+		d.align(span{a.from, anchor[0]}, span{b.from, anchor[1]}, depth+1)
+		a.from, b.from = anchor[0]+1, anchor[1]+1
+	}
+	d.align(a, b, depth+1)
+}
+
+// anchors is the longest run, in order, of the lines that each side has once.
+func (d *differ) anchors(a, b span) [][2]int {
+	type occurrence struct{ old, new, oldCount, newCount int }
+	seen := make(map[lineKey]occurrence, a.to-a.from)
+	for i := a.from; i < a.to; i++ {
+		key := keyOf(&d.old[i])
+		seen[key] = occurrence{old: i, oldCount: seen[key].oldCount + 1}
+	}
+	for i := b.from; i < b.to; i++ {
+		if o, ok := seen[keyOf(&d.new[i])]; ok {
+			o.new, o.newCount = i, o.newCount+1
+			seen[keyOf(&d.new[i])] = o
+		}
+	}
+	var pairs [][2]int
+	var before, ends []int
+	for i := b.from; i < b.to; i++ {
+		o := seen[keyOf(&d.new[i])]
+		if o.oldCount != 1 || o.newCount != 1 || !sameLine(&d.old[o.old], &d.new[i]) {
+			continue
+		}
+		length := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]][0] > o.old })
+		before = append(before, -1)
+		if length > 0 {
+			before[len(pairs)] = ends[length-1]
+		}
+		if length == len(ends) {
+			ends = append(ends, 0)
+		}
+		ends[length], pairs = len(pairs), append(pairs, [2]int{o.old, i})
+	}
+	run := make([][2]int, len(ends))
+	for n, at := len(ends)-1, -1; n >= 0; n-- {
+		if n == len(ends)-1 {
+			at = ends[n]
+		}
+		run[n], at = pairs[at], before[at]
+	}
+	return run
+}
+
+// pairLeftovers tells a line that changed or moved from one that came and another that went.
+func (d *differ) pairLeftovers() changes {
+	found := changes{marks: make(map[int]Change, len(d.newLeft))}
+	pair := func(identity func(*Node) any, mark func(was, now *Node) Change) {
+		waiting := map[any][]int{}
+		for _, i := range d.oldLeft {
+			if key := identity(&d.old[i]); key != nil {
+				waiting[key] = append(waiting[key], i)
+			}
+		}
+		paired := map[int]bool{}
+		d.newLeft = slices.DeleteFunc(d.newLeft, func(i int) bool {
+			key := identity(&d.new[i])
+			if len(waiting[key]) == 0 {
+				return false
+			}
+			old := waiting[key][0]
+			paired[old], waiting[key] = true, waiting[key][1:]
+			if change := mark(&d.old[old], &d.new[i]); change != "" {
+				found.marks[i] = change
+			}
+			return true
+		})
+		d.oldLeft = slices.DeleteFunc(d.oldLeft, func(i int) bool { return paired[i] })
+	}
+	altered := func(*Node, *Node) Change { return Altered }
+	pair(func(n *Node) any { return keyOf(n) }, func(was, now *Node) Change {
+		// Opening a modal reorders the tree, and a wrapper's moving says nothing that its content does not.
+		if sameLine(was, now) && (was.has(page.BehindModal) != now.has(page.BehindModal) || now.Name == "" && now.Ref == "") {
+			return ""
+		}
+		return Altered
+	})
+	pair(func(n *Node) any {
+		if n.Ref != "" {
+			return n.Ref
+		}
+		return n.key()
+	}, altered)
+	for _, i := range d.newLeft {
+		found.marks[i] = Added
+	}
+	for _, i := range d.oldLeft {
+		if d.old[i].Name != "" || d.old[i].Ref != "" {
+			found.gone = append(found.gone, &d.old[i])
+		}
+	}
+	return found
+}

@@ -1,0 +1,243 @@
+package state
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agent-browser/internal/secret"
+	"agent-browser/internal/stack"
+	"agent-browser/internal/text"
+	"agent-browser/session"
+	"agent-browser/session/journal"
+)
+
+const (
+	longestMessage = 600
+	longestExcerpt = 300
+	// Only this many errors get their stacks mapped: a report has no room for more.
+	mostMapped = 30
+)
+
+var htmlMarkup = regexp.MustCompile(`(?is)<(script|style|svg)\b.*?(</(script|style|svg)>|$)|<[^>]*(>|$)`)
+
+// Errors is the last part of a report.
+type Errors struct {
+	Console []Entry `json:"console"`
+	Network []Entry `json:"network"`
+	// Server is what the dev server logged meanwhile.
+	Server []string `json:"server,omitempty"`
+	// Earlier counts this document's errors that were reported before and are left out.
+	Earlier int `json:"earlier,omitempty"`
+	// Dropped counts those that came faster than they could be kept.
+	Dropped int `json:"dropped,omitempty"`
+
+	fresh int
+}
+
+// Entry is one error with its repeats.
+type Entry struct {
+	// Text is a console message, or the start of a response's body.
+	Text    string `json:"text,omitempty"`
+	Status  int    `json:"status,omitempty"`
+	Method  string `json:"method,omitempty"`
+	URL     string `json:"url,omitempty"`
+	Failure string `json:"failure,omitempty"`
+	Mocked  bool   `json:"mocked,omitempty"`
+
+	Stack []stack.Frame `json:"stack,omitempty"`
+	Count int           `json:"count"`
+	// Variants are repeats that differ in a number or in their body.
+	Variants []string `json:"variants,omitempty"`
+	journal.Stamp
+	New bool `json:"new"`
+}
+
+// NewCount counts the errors that no earlier report had.
+func (e Errors) NewCount() int { return e.fresh + e.Dropped }
+
+// HasServerError says whether a new error is a 5xx.
+func (e Errors) HasServerError() bool {
+	return slices.ContainsFunc(e.Network, func(entry Entry) bool { return entry.New && entry.Status >= 500 && !entry.Mocked })
+}
+
+// Headline is the error on one line. A URL on base's origin is shown as a path.
+func (e Entry) Headline(base string) string {
+	if e.Method == "" {
+		return "Console: [error] " + text.OneLine(e.Text)
+	}
+	outcome := "failed"
+	if e.Status != 0 && e.Failure == "" {
+		outcome = fmt.Sprint(e.Status)
+	}
+	parts := []string{"Network:", outcome, e.Method, text.Clip(session.Relative(e.URL, base), 200), e.Failure, e.Text}
+	if e.Mocked {
+		parts = append(parts, "(mocked)")
+	}
+	return text.OneLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "))
+}
+
+func excerpt(request journal.Request, mask *secret.Masker) string {
+	body := request.ResponseBody
+	switch {
+	case strings.Contains(request.MIMEType, "html"):
+		body = html.UnescapeString(htmlMarkup.ReplaceAllString(body, " "))
+	case strings.ContainsRune(body, 0):
+		return ""
+	}
+	return text.Clip(mask.Text(text.Collapse(body)), longestExcerpt)
+}
+
+func entryOf(problem journal.Problem, mask *secret.Masker, longest int) Entry {
+	var samples []Entry
+	for _, m := range problem.Messages {
+		samples = append(samples, Entry{Text: text.Clip(mask.Text(m.Text), longest), Stack: m.Frames})
+	}
+	for _, r := range problem.Requests {
+		samples = append(samples, Entry{Text: excerpt(r, mask), Status: r.Status, Method: r.Method, URL: mask.Text(r.URL), Failure: r.Failure, Mocked: r.Mocked, Stack: r.Frames})
+	}
+	entry := samples[0]
+	entry.Count, entry.Stamp, entry.New = problem.Count, problem.Stamp, problem.New
+	for _, other := range samples[1:] {
+		variant := other.Text
+		if other.URL != entry.URL {
+			variant = strings.TrimSpace(session.Relative(other.URL, entry.URL) + " " + variant)
+		}
+		if variant = text.Clip(variant, 200); (other.Text != entry.Text || other.URL != entry.URL) && !slices.Contains(entry.Variants, variant) {
+			entry.Variants = append(entry.Variants, variant)
+		}
+	}
+	return entry
+}
+
+// Errors gathers the new errors, and with all the earlier ones of this document too. With take, they count as reported.
+func (v *View) Errors(ctx context.Context, options Options, take bool) Errors {
+	problems, dropped := v.Problems(ctx, take)
+	found := Errors{Console: []Entry{}, Network: []Entry{}, Dropped: dropped}
+	longest := longestMessage
+	if options.Full {
+		longest = journal.LongestText
+	}
+	for _, problem := range problems {
+		entry := entryOf(problem, v.masker(options), longest)
+		switch {
+		case options.Ignore != nil && (options.Ignore(entry.Headline("")) || options.Ignore(entry.Headline(entry.URL))):
+			continue
+		case !entry.New && !options.AllErrors:
+			found.Earlier++
+		case entry.Method == "":
+			found.Console = append(found.Console, entry)
+		default:
+			found.Network = append(found.Network, entry)
+		}
+		if entry.New {
+			found.fresh++
+		}
+	}
+	v.mapStacks(ctx, found, v.masker(options))
+	return found
+}
+
+func (v *View) masker(options Options) *secret.Masker {
+	if options.Reveal {
+		return nil
+	}
+	return v.Secrets
+}
+
+func (v *View) mapStacks(ctx context.Context, found Errors, mask *secret.Masker) {
+	var entries []*Entry
+	for _, list := range [][]Entry{found.Console, found.Network} {
+		for i := range list {
+			if len(list[i].Stack) > 0 {
+				entries = append(entries, &list[i])
+			}
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b *Entry) int { return a.Count - b.Count })
+	tab, err := v.Current()
+	var stacks []*[]stack.Frame
+	for i, entry := range entries {
+		if i < mostMapped && err == nil {
+			stacks = append(stacks, &entry.Stack)
+		} else {
+			entry.Stack = nil
+		}
+	}
+	if len(stacks) > 0 {
+		tab.SourceFrames(ctx, stacks...)
+	}
+	for _, frames := range stacks {
+		for i := range *frames {
+			(*frames)[i].File = text.Clip(mask.Text((*frames)[i].File), 200)
+		}
+	}
+}
+
+// lines writes the errors within a budget. The rarest are kept, since a flood tends to have one cause.
+func (e Errors) lines(budget int, base string, tab int, onlyStep string) []string {
+	all := slices.Concat(e.Console, e.Network)
+	var entries []string
+	for _, entry := range all {
+		entries = append(entries, entry.write(base, tab, onlyStep))
+	}
+	var notes []string
+	if e.Dropped > 0 {
+		notes = append(notes, fmt.Sprintf("… %d more were not kept", e.Dropped))
+	}
+	var server []string
+	for _, line := range e.Server {
+		server = append(server, "Server: "+text.OneLine(line))
+	}
+	earlier := fmt.Sprintf("%d earlier on this page; see `state`", e.Earlier)
+	switch {
+	case len(entries)+len(notes)+len(server) > 0:
+	case e.Earlier > 0:
+		return []string{"Errors: none new (" + earlier + ")"}
+	default:
+		return []string{"Errors: none"}
+	}
+	if e.Earlier > 0 {
+		notes = append(notes, "("+earlier+")")
+	}
+	server = fit(server, budget/2, nil, func(cut int) string { return "… " + text.Count(cut, "more line") })
+	rank := func(i int) int {
+		if !all[i].New {
+			return 1 << 30
+		}
+		return all[i].Count
+	}
+	entries = fit(entries, budget-size(server)-size(notes)-len("Errors:\n"), rank, func(cut int) string {
+		return "… " + text.Count(cut, "more error") + "; see `state --full`, `console` or `network`"
+	})
+	return slices.Concat([]string{"Errors:"}, entries, server, notes)
+}
+
+func (e Entry) write(base string, tab int, onlyStep string) string {
+	var notes []string
+	if e.Count > 1 {
+		notes = append(notes, fmt.Sprintf("%d times", e.Count))
+	}
+	if e.Step == "" {
+		notes = append(notes, "between steps")
+	} else if e.Step != onlyStep {
+		notes = append(notes, "during "+e.Step)
+	}
+	if e.Tab != tab {
+		notes = append(notes, fmt.Sprintf("tab %d", e.Tab))
+	}
+	written := e.Headline(base)
+	if len(notes) > 0 {
+		written += " (" + strings.Join(notes, ", ") + ")"
+	}
+	for _, frame := range e.Stack {
+		written += "\n    " + text.OneLine(frame.String())
+	}
+	for _, variant := range e.Variants {
+		written += "\n    also: " + text.OneLine(variant)
+	}
+	return written
+}

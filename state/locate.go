@@ -1,0 +1,263 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/page"
+	"agent-browser/internal/text"
+	"agent-browser/session"
+)
+
+const mostListed = 10
+
+// Match is an element that a target means.
+type Match struct {
+	session.Element
+	// Role and Name are those of the control that it is, or lies in.
+	Role, Name string
+	// Point is set for a target that is a point, and lies in the top document's viewport.
+	Point *page.Point
+
+	control int
+	rank    int
+}
+
+// String is the element as a step's line names it.
+func (m Match) String() string { return describeControl(m.Role, m.Name, "") }
+
+// Matches is all that a target matches now.
+type Matches struct {
+	All []Match
+	// Hidden counts the elements that only their being hidden kept out.
+	Hidden int
+}
+
+// Match finds all that a target matches, in any frame or shadow root.
+func (v *View) Match(ctx context.Context, target Target, includeHidden bool) (found Matches, err error) {
+	top, err := v.Top(ctx)
+	if err != nil {
+		return found, err
+	}
+	if target.Point != nil {
+		return matchPoint(ctx, top, *target.Point)
+	}
+	var scopes []Match
+	if target.Ref != "" {
+		t, at, err := v.resolve(ctx, target.Ref)
+		if err != nil {
+			return found, err
+		}
+		n := &t.Nodes[at]
+		scopes = []Match{{Element: n.Element(), Role: n.Role, Name: n.Name, control: n.ID}}
+	}
+	for i, link := range target.Chain {
+		switch {
+		case link.Engine == "nth":
+			scopes = nth(scopes, link.Nth)
+		case i == 0 && target.Ref == "":
+			found, err = search(ctx, top, nil, link.Selector, includeHidden)
+			scopes = best(found.All)
+		default:
+			found, err = searchWithin(ctx, scopes, link.Selector, includeHidden)
+			scopes = best(found.All)
+		}
+		if err != nil {
+			return found, explainSelector(err, link)
+		}
+	}
+	found.All = scopes
+	return found, nil
+}
+
+func explainSelector(err error, link Link) error {
+	if thrown, ok := errors.AsType[*session.ScriptError](err); ok && strings.Contains(thrown.Description, "not a valid selector") {
+		return fault.New(fault.Usage, "%s is not valid CSS", text.Quote(link.Value)).WithHint("to match by text, write text=…; to narrow a match, chain with >>")
+	}
+	return err
+}
+
+func matchPoint(ctx context.Context, top *session.Document, point page.Point) (Matches, error) {
+	hit, err := top.MatchAt(ctx, point)
+	if err != nil {
+		return Matches{}, err
+	}
+	if hit == nil {
+		return Matches{}, fault.New(fault.NotVisible, "%v,%v is outside the viewport", point.X, point.Y).WithHint("coordinates count from the viewport's top left; scroll first")
+	}
+	match := matchIn(top, *hit)
+	match.Point = &point
+	return Matches{All: []Match{match}}, nil
+}
+
+func matchIn(document *session.Document, m page.Match) Match {
+	return Match{Element: session.Element{Document: document, ID: m.ID}, Role: m.Role, Name: m.Name, control: m.Control, rank: m.Rank}
+}
+
+func nth(matches []Match, n int) []Match {
+	if n < 0 {
+		n += len(matches)
+	}
+	if n < 0 || n >= len(matches) {
+		return nil
+	}
+	return matches[n : n+1]
+}
+
+// best keeps the exact matches where there are any.
+func best(matches []Match) []Match {
+	top := 0
+	for _, m := range matches {
+		top = max(top, m.rank)
+	}
+	return slices.DeleteFunc(matches, func(m Match) bool { return m.rank < top })
+}
+
+func searchWithin(ctx context.Context, scopes []Match, selector page.Selector, includeHidden bool) (all Matches, err error) {
+	for len(scopes) > 0 {
+		document := scopes[0].Document
+		var ids []int
+		for len(scopes) > 0 && scopes[0].Document == document {
+			ids, scopes = append(ids, scopes[0].ID), scopes[1:]
+		}
+		found, err := search(ctx, document, ids, selector, includeHidden)
+		if err != nil {
+			return all, err
+		}
+		all.All, all.Hidden = append(all.All, found.All...), all.Hidden+found.Hidden
+	}
+	return all, nil
+}
+
+func search(ctx context.Context, document *session.Document, scopes []int, selector page.Selector, includeHidden bool) (all Matches, err error) {
+	found, err := document.Query(ctx, selector, scopes, includeHidden)
+	if err != nil {
+		return all, err
+	}
+	all.Hidden = found.Hidden
+	for _, m := range found.Matches {
+		all.All = append(all.All, matchIn(document, m))
+	}
+	for _, frame := range found.Frames {
+		var inner Matches
+		child, err := document.Child(ctx, frame)
+		if err == nil {
+			inner, err = search(ctx, child, nil, selector, includeHidden)
+		}
+		if err != nil && !errors.Is(err, session.ErrDocumentGone) {
+			return all, err
+		}
+		all.All, all.Hidden = append(all.All, inner.All...), all.Hidden+inner.Hidden
+	}
+	return all, nil
+}
+
+// Locate finds the one element that a target means now. Where a modal is open, a match in it wins.
+func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (Match, error) {
+	found, err := v.Match(ctx, target, includeHidden)
+	if err != nil {
+		return Match{}, err
+	}
+	if len(found.All) == 0 {
+		if found.Hidden > 0 {
+			return Match{}, fault.New(fault.NotVisible, "%s matches only what is hidden (%s)", target, text.Count(found.Hidden, "element")).
+				WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
+		}
+		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("take a ref from the page, or look with `agent-browser find TEXT`")
+	}
+	match := found.All[0]
+	if len(found.All) > 1 {
+		if match, err = v.choose(ctx, target, found.All); err != nil {
+			return Match{}, err
+		}
+	}
+	if match.Role == "" {
+		described, err := match.Document.MatchByID(ctx, match.ID)
+		return matchIn(match.Document, described), err
+	}
+	return match, nil
+}
+
+func (v *View) choose(ctx context.Context, target Target, matches []Match) (Match, error) {
+	t, err := v.read(ctx, true)
+	if err != nil {
+		return Match{}, err
+	}
+	lines := make([]int, min(len(matches), mostListed))
+	var inFront []Match
+	for i := range lines {
+		lines[i] = t.lineOf(matches[i])
+		if lines[i] < 0 || !t.Nodes[lines[i]].has(page.BehindModal) {
+			inFront = append(inFront, matches[i])
+		}
+	}
+	if len(inFront) == 1 && len(matches) <= mostListed {
+		return inFront[0], nil
+	}
+	shown := v.number(t)
+	failure := fault.New(fault.Ambiguous, "%s matches %d elements", target, len(matches)).
+		WithHint(`use one of these refs, or narrow the target with >>, as in role=row[name="Ada"] >> text=Delete or … >> nth=0`)
+	for i, at := range lines {
+		if at >= 0 && t.Nodes[at].Kind != "" {
+			shown.refs.show(t, at)
+			failure.Details = append(failure.Details, t.Listed(at))
+		} else {
+			failure.Details = append(failure.Details, fmt.Sprintf("nth=%d %s", i, matches[i]))
+		}
+	}
+	if len(matches) > mostListed {
+		failure.Details = append(failure.Details, fmt.Sprintf("… %d more", len(matches)-mostListed))
+	}
+	return Match{}, failure
+}
+
+// lineOf is the index of the line that shows a match, or -1.
+func (t *Tree) lineOf(m Match) int {
+	for _, id := range []int{m.ID, m.control} {
+		if at := t.find(elementKey{m.Document.Serial, id}); at >= 0 {
+			return at
+		}
+	}
+	for i := range t.Nodes {
+		if t.Nodes[i].ID == m.ID && t.Nodes[i].document == m.Document {
+			return i
+		}
+	}
+	return -1
+}
+
+// Text is the visible text of the current tab, frames included, or of one element.
+func (v *View) Text(ctx context.Context, scope *Match, includeHidden bool) (string, error) {
+	if scope != nil {
+		return textOf(ctx, scope.Document, scope.ID, includeHidden)
+	}
+	top, err := v.Top(ctx)
+	if err != nil {
+		return "", err
+	}
+	return textOf(ctx, top, 0, includeHidden)
+}
+
+func textOf(ctx context.Context, document *session.Document, id int, includeHidden bool) (string, error) {
+	own, err := document.Text(ctx, id, includeHidden)
+	if err != nil {
+		return "", err
+	}
+	parts := []string{own.Text}
+	for _, frame := range own.Frames {
+		child, err := document.Child(ctx, frame)
+		inner := ""
+		if err == nil {
+			inner, err = textOf(ctx, child, 0, includeHidden)
+		}
+		if err != nil && !errors.Is(err, session.ErrDocumentGone) {
+			return "", err
+		}
+		parts = append(parts, inner)
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n")), nil
+}

@@ -1,0 +1,164 @@
+// Package state reads what a person sees of a page, keeps refs true to what the caller was shown, and writes the report.
+package state
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"agent-browser/internal/page"
+	"agent-browser/session"
+)
+
+// elementKey tells an element from every other of the session.
+type elementKey struct{ document, id int }
+
+// Node is one line of the page, frames included.
+type Node struct {
+	page.Node
+	Ref string
+
+	document *session.Document
+	// place is the path of the document's URL.
+	place  string
+	parent int
+	// end is the index after the node's last descendant.
+	end     int
+	meaning meaning
+}
+
+func (n *Node) key() elementKey { return elementKey{n.document.Serial, n.ID} }
+
+func (n *Node) has(flag page.Flags) bool { return n.Flags&flag != 0 }
+
+// Element is the node's element in its document.
+func (n *Node) Element() session.Element { return session.Element{Document: n.document, ID: n.ID} }
+
+// Tree is a tab's page at one moment.
+type Tree struct {
+	page.Snapshot
+	Nodes []Node
+
+	tab       int
+	top       *session.Document
+	documents int
+}
+
+// part is one document's snapshot, with those of its frames by node index.
+type part struct {
+	page.Snapshot
+	document *session.Document
+	frames   map[int]*part
+}
+
+func readPart(ctx context.Context, document *session.Document, lazy bool) (*part, error) {
+	snapshot, err := document.Snapshot(ctx, lazy)
+	if err != nil {
+		return nil, err
+	}
+	p := &part{Snapshot: snapshot, document: document, frames: map[int]*part{}}
+	var all sync.WaitGroup
+	var mu sync.Mutex
+	for i := range snapshot.Nodes {
+		if snapshot.Nodes[i].Role != "iframe" {
+			continue
+		}
+		all.Go(func() {
+			var inner *part
+			child, failure := document.Child(ctx, snapshot.Nodes[i].ID)
+			if failure == nil {
+				inner, failure = readPart(ctx, child, lazy)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			if p.frames[i] = inner; failure != nil && !errors.Is(failure, session.ErrDocumentGone) {
+				err = failure
+			}
+		})
+	}
+	all.Wait()
+	return p, err
+}
+
+// summary counts the documents, and says whether any changed.
+func (p *part) summary() (documents int, changed bool) {
+	documents, changed = 1, p.Changed
+	for _, inner := range p.frames {
+		if inner != nil {
+			more, innerChanged := inner.summary()
+			documents, changed = documents+more, changed || innerChanged
+		}
+	}
+	return documents, changed
+}
+
+func (p *part) appendTo(nodes []Node, frame *Node) []Node {
+	place, _, _ := strings.Cut(p.URL, "?")
+	place, _, _ = strings.Cut(place, "#")
+	nodes = slices.Grow(nodes, len(p.Nodes))
+	for i, own := range p.Nodes {
+		node := Node{Node: own, document: p.document, place: place}
+		if frame != nil {
+			node.Depth += frame.Depth + 1
+			node.Flags = node.Flags&^page.InView | node.Flags&frame.Flags&page.InView | frame.Flags&page.BehindModal
+		}
+		if node.Role != "iframe" {
+			nodes = append(nodes, node)
+		} else if inner := p.frames[i]; inner != nil {
+			frame := node
+			nodes = inner.appendTo(append(nodes, node), &frame)
+		} else {
+			node.States = append(slices.Clone(node.States), page.State{"loading"})
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes
+}
+
+// readTree reads the current page. It shares previous's nodes where nothing has changed.
+func readTree(ctx context.Context, tab *session.Tab, previous *Tree, lazy bool) (*Tree, error) {
+	top, err := tab.Document(ctx)
+	if err != nil {
+		return nil, err
+	}
+	root, err := readPart(ctx, top, lazy)
+	if err != nil {
+		return nil, err
+	}
+	tree := &Tree{Snapshot: root.Snapshot, tab: tab.ID, top: top}
+	tree.documents, tree.Changed = root.summary()
+	if tree.Changed = tree.Changed || previous == nil || previous.top != top || previous.documents != tree.documents; tree.Changed {
+		tree.setNodes(root.appendTo(nil, nil))
+	} else {
+		tree.Nodes = previous.Nodes
+	}
+	return tree, nil
+}
+
+func (t *Tree) setNodes(nodes []Node) {
+	t.Nodes = nodes
+	var open []int
+	for i := range nodes {
+		for len(open) > 0 && nodes[open[len(open)-1]].Depth >= nodes[i].Depth {
+			nodes[open[len(open)-1]].end, open = i, open[:len(open)-1]
+		}
+		nodes[i].parent, nodes[i].end = -1, len(nodes)
+		if len(open) > 0 {
+			nodes[i].parent = open[len(open)-1]
+		}
+		open = append(open, i)
+	}
+	t.findMeanings()
+}
+
+// find returns the index of an element's control, or -1.
+func (t *Tree) find(key elementKey) int {
+	for i := range t.Nodes {
+		if n := &t.Nodes[i]; n.ID == key.id && n.Kind != "" && n.document.Serial == key.document {
+			return i
+		}
+	}
+	return -1
+}

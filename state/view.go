@@ -1,0 +1,140 @@
+package state
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"agent-browser/session"
+)
+
+// View is a session as its caller knows it. Calls must not overlap.
+type View struct {
+	*session.Session
+
+	// pages holds what was shown of each tab.
+	pages    map[int]*shownPage
+	shownTab int
+	latest   *Tree
+	// used lists the refs that the current batch has acted on since the page was last read.
+	used []string
+}
+
+type shownPage struct {
+	refs *refs
+	// url and document say which page the refs belong to.
+	url      string
+	document int
+	// tree is the last one printed, from which changes are marked.
+	tree *Tree
+}
+
+// NewView starts with nothing shown.
+func NewView(s *session.Session) *View {
+	return &View{Session: s, pages: map[int]*shownPage{}}
+}
+
+// Read ends the page's step and reads the current tab.
+func (v *View) Read(ctx context.Context) (*Tree, error) { return v.read(ctx, false) }
+
+func (v *View) read(ctx context.Context, lazy bool) (*Tree, error) {
+	tab, err := v.Current()
+	if err != nil {
+		return nil, err
+	}
+	if v.latest, err = readTree(ctx, tab, v.latest, lazy); err != nil {
+		return nil, err
+	}
+	if shown := v.shownAs(v.latest); shown != nil && !lazy {
+		for _, ref := range v.used {
+			shown.refs.excuse(v.latest, ref)
+		}
+	}
+	return v.latest, nil
+}
+
+// Renumber makes the current tab's next report count its refs from 0.
+func (v *View) Renumber() {
+	if tab, err := v.Current(); err == nil {
+		delete(v.pages, tab.ID)
+	}
+}
+
+// WasShown says whether the last report's page had the ref.
+func (v *View) WasShown(ref string) bool {
+	shown := v.pages[v.shownTab]
+	return shown != nil && shown.refs.byRef[ref] != nil
+}
+
+// EndStep forgets which refs the step used.
+func (v *View) EndStep() {
+	v.used = nil
+	v.Session.EndStep()
+}
+
+// EndBatch makes every ref mean again exactly what was last shown.
+func (v *View) EndBatch() {
+	for _, shown := range v.pages {
+		shown.refs.endBatch()
+	}
+}
+
+// Lines counts the lines of the page as it was last read.
+func (v *View) Lines() int {
+	if v.latest == nil {
+		return 0
+	}
+	return len(v.latest.Nodes)
+}
+
+func withoutFragment(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	return address
+}
+
+// shownAs returns what was shown of the tree's page, or nil if the tab now holds a document at another URL.
+func (v *View) shownAs(t *Tree) *shownPage {
+	shown := v.pages[t.tab]
+	if shown == nil || shown.document != t.top.Serial && shown.url != withoutFragment(t.URL) {
+		return nil
+	}
+	return shown
+}
+
+// number gives the tree its refs, ahead of showing it.
+func (v *View) number(t *Tree) *shownPage {
+	shown := v.shownAs(t)
+	if shown == nil {
+		shown = &shownPage{refs: newRefs()}
+		v.pages[t.tab] = shown
+		open := v.Tabs()
+		for id := range v.pages {
+			if id != t.tab && !slices.ContainsFunc(open, func(tab session.TabInfo) bool { return tab.ID == id }) {
+				delete(v.pages, id)
+			}
+		}
+	}
+	v.shownTab, shown.url, shown.document = t.tab, withoutFragment(t.URL), t.top.Serial
+	shown.refs.assign(t)
+	return shown
+}
+
+// resolve returns the control that a ref means, in the page as it is now.
+func (v *View) resolve(ctx context.Context, ref string) (*Tree, int, error) {
+	t, err := v.read(ctx, true)
+	if err != nil {
+		return nil, 0, err
+	}
+	shown := v.shownAs(t)
+	if t.tab != v.shownTab && v.shownTab != 0 {
+		return nil, 0, staleRef("%s was shown in tab %d, and the current tab is now %d", ref, v.shownTab, t.tab)
+	} else if shown == nil {
+		return nil, 0, staleRef("%s belongs to a page that has since been left for %s", ref, v.ShownURL(t.URL))
+	}
+	at, err := shown.refs.resolve(t, ref)
+	if err == nil && !slices.Contains(v.used, ref) {
+		shown.refs.bind(shown.refs.byRef[ref], &t.Nodes[at])
+		v.used = append(v.used, ref)
+	}
+	return t, at, err
+}

@@ -1,0 +1,139 @@
+package wait
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"agent-browser/internal/fault"
+	"agent-browser/internal/page"
+	"agent-browser/session"
+	"agent-browser/state"
+)
+
+// Styles, requests and script values change with no mutation, so a wait looks again this often.
+const lookAgain = 50 * time.Millisecond
+
+// Condition is something to wait for.
+type Condition struct {
+	// Name is the condition as a step's line shows it.
+	Name string
+	// check returns "" when the condition holds, and otherwise what is there instead.
+	check func(context.Context, *state.View) (instead string, err error)
+	// final means that once it has failed it cannot come true.
+	final bool
+}
+
+// Turn runs a look at the page when no other command is using it.
+type Turn func(ctx context.Context, look func() error) error
+
+// Until waits until all the conditions hold at once, across navigations. It returns a step for each.
+func Until(ctx context.Context, v *state.View, turn Turn, conditions []Condition, limit time.Duration) ([]state.Step, error) {
+	deadline := time.Now().Add(limit)
+	instead := make([]string, len(conditions))
+	for {
+		var obstacle error
+		started := time.Now()
+		err := turn(ctx, func() error {
+			obstacle = checkAll(ctx, v, conditions, instead, max(time.Until(deadline), time.Second)+Grace)
+			return nil
+		})
+		unmet, hopeless := 0, true
+		for i, seen := range instead {
+			if seen != "" {
+				unmet, hopeless = unmet+1, hopeless && conditions[i].final
+			}
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case obstacle != nil && !isPassing(obstacle):
+			return nil, obstacle
+		case obstacle == nil && (unmet == 0 || hopeless) || time.Now().After(deadline):
+			return verdict(conditions, instead, obstacle, limit, hopeless)
+		}
+		// A page that changes all the time must not be read all the time.
+		pause(ctx, v, time.Since(started), min(lookAgain, time.Until(deadline)))
+	}
+}
+
+// isPassing says whether waiting on may get past an error.
+func isPassing(err error) bool {
+	return errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ErrElementGone) || fault.Is(err, fault.DialogOpen)
+}
+
+func checkAll(ctx context.Context, v *state.View, conditions []Condition, instead []string, limit time.Duration) (obstacle error) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for i, condition := range conditions {
+		seen, err := condition.check(ctx, v)
+		if err != nil {
+			seen, obstacle = err.Error(), err
+		}
+		if instead[i] = seen; err != nil && !isPassing(err) {
+			break
+		}
+	}
+	return obstacle
+}
+
+func verdict(conditions []Condition, instead []string, obstacle error, limit time.Duration, hopeless bool) ([]state.Step, error) {
+	var steps []state.Step
+	var unmet []string
+	for i, condition := range conditions {
+		step := state.Step{Status: state.StepOK, Action: condition.Name}
+		if instead[i] != "" {
+			step.Status, unmet = state.StepFailed, append(unmet, instead[i])
+		}
+		steps = append(steps, step)
+	}
+	switch {
+	case len(unmet) == 0:
+		return steps, nil
+	case fault.Is(obstacle, fault.DialogOpen):
+		return steps, obstacle
+	case hopeless:
+		return steps, fault.New(fault.PageErrors, "%s", strings.Join(unmet, "; ")).WithHint("mend them, then load the page again")
+	}
+	return steps, fault.New(fault.Timeout, "after %v: %s", limit, strings.Join(unmet, "; ")).WithHint("see the page and its errors; if it is only slow, allow more with --timeout MS")
+}
+
+// pause rests for at least rest, and then until the page changes or limit has passed.
+func pause(ctx context.Context, v *state.View, rest, limit time.Duration) {
+	Sleep(ctx, min(rest, lookAgain))
+	ctx, cancel := context.WithTimeout(ctx, limit+Grace)
+	defer cancel()
+	top, err := v.Top(ctx)
+	if err == nil {
+		err = top.NextChange(ctx, limit)
+	}
+	if err != nil {
+		Sleep(ctx, limit/4)
+	}
+}
+
+// Sleep returns after d, or when the context ends.
+func Sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
+
+// Retry calls attempt until it succeeds, fails for good, or limit has passed. It returns the last error.
+func Retry(ctx context.Context, v *state.View, limit time.Duration, attempt func() error) error {
+	deadline := time.Now().Add(limit)
+	for {
+		started := time.Now()
+		err := attempt()
+		mayPass := errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ErrElementGone)
+		for _, code := range []fault.Code{fault.NotFound, fault.NotVisible, fault.Disabled, fault.Covered, fault.Moving} {
+			mayPass = mayPass || fault.Is(err, code)
+		}
+		if !mayPass || time.Now().After(deadline) || ctx.Err() != nil {
+			return err
+		}
+		pause(ctx, v, time.Since(started), min(lookAgain, time.Until(deadline)))
+	}
+}
