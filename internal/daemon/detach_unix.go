@@ -1,0 +1,8 @@
+//go:build !windows
+
+package daemon
+
+import "syscall"
+
+// detached lists the ways to part a process from the caller's terminal, best first.
+func detached() []*syscall.SysProcAttr { return []*syscall.SysProcAttr{{Setsid: true}} }

@@ -1,0 +1,13 @@
+package daemon
+
+import "syscall"
+
+// detached lists the ways to part a process from the caller's console, best first.
+// An agent's shell may run in a job that kills its children, and that may refuse to let one go.
+func detached() []*syscall.SysProcAttr {
+	const noWindow, breakAwayFromJob = 0x08000000, 0x01000000
+	return []*syscall.SysProcAttr{
+		{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP | noWindow | breakAwayFromJob},
+		{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP | noWindow},
+	}
+}

@@ -1,0 +1,185 @@
+// Package setup holds the commands that prepare and examine a machine.
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-browser/internal/command"
+	"agent-browser/internal/fault"
+	"agent-browser/internal/install"
+	"agent-browser/internal/text"
+	"agent-browser/skills"
+)
+
+// Specs lists the package's commands.
+var Specs = []command.Spec{
+	command.Declare[Setup]("setup", command.NeedsTerminal, "Install the driver, a browser and the skill.", "setup --agent codex"),
+}
+
+// Setup installs what is missing. It can be run again at any time.
+type Setup struct {
+	WithDeps bool     `help:"Also use the system's package manager, for a browser or its libraries."`
+	Agent    []string `placeholder:"NAME" help:"Also install the skill for codex, opencode, cursor, gemini, copilot, pi, dsh or all."`
+	Global   bool     `help:"Install the skill for the user, not the project."`
+	Force    bool     `help:"Overwrite a skill that was edited."`
+	NoSkill  bool     `help:"Install no skill."`
+	command.Output
+}
+
+// finding is one line of what setup or doctor found.
+type finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	Mend   string `json:"mend,omitempty"`
+}
+
+type findings struct {
+	Checks []finding `json:"checks"`
+	// Register says how to add the MCP server to each agent.
+	Register []string `json:"mcp,omitempty"`
+}
+
+func (f *findings) pass(name, detail string) {
+	f.Checks = append(f.Checks, finding{name, true, detail, ""})
+}
+
+func (f findings) Text() string {
+	var lines []string
+	for _, check := range f.Checks {
+		status := "ok"
+		if !check.OK {
+			status = "failed"
+		}
+		lines = append(lines, text.OneLine(fmt.Sprintf("%s %s: %s", status, check.Name, check.Detail)))
+		if check.Mend != "" {
+			lines = append(lines, "  "+check.Mend)
+		}
+	}
+	return strings.Join(append(lines, f.Register...), "\n")
+}
+
+// Check implements the dispatcher's check of usage.
+func (s *Setup) Check() error {
+	names := []string{"all"}
+	for _, known := range agents {
+		names = append(names, known.name)
+	}
+	for _, name := range s.Agent {
+		if !slices.Contains(names, name) {
+			return fault.New(fault.Usage, "%s is not an agent that setup knows", text.Quote(name)).WithHint("%s", text.DidYouMean(name, names, "it knows "+strings.Join(names, ", ")))
+		}
+	}
+	return nil
+}
+
+// RunLocally implements command.Local.
+func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (command.Result, error) {
+	var done findings
+	// The skill comes first, since it needs no network.
+	if !s.NoSkill {
+		if err := s.installSkills(here, &done); err != nil {
+			return done, err
+		}
+	}
+	if _, installed := install.FindDriver(); !installed {
+		here.Terminal.Warn("Downloading Playwright's driver…")
+	}
+	stop := here.Terminal.Progress("installing the driver")
+	driver, err := install.EnsureDriver(ctx)
+	if stop(); err != nil {
+		return done, err
+	}
+	done.pass("driver", "playwright-core "+install.DriverVersion()+", run by "+driver.Node)
+	browser, err := driver.FindBrowser(here.Settings.ExecutablePath, false)
+	if err != nil && here.Settings.ExecutablePath == "" {
+		if err = s.installBrowser(ctx, here, driver); err == nil {
+			browser, err = driver.FindBrowser("", false)
+		}
+	}
+	if err != nil {
+		return done, err
+	}
+	done.pass("browser", browser)
+	return done, nil
+}
+
+func (s *Setup) installBrowser(ctx context.Context, here command.Surroundings, driver install.Driver) error {
+	here.Terminal.Warn("Downloading Chromium…")
+	var said bytes.Buffer
+	stop := here.Terminal.Progress("installing Chromium")
+	err := driver.DownloadBrowser(ctx, s.WithDeps, &said)
+	if stop(); err == nil || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	reason := err.Error()
+	for line := range strings.Lines(said.String()) {
+		if strings.HasPrefix(line, "Error:") {
+			reason = strings.TrimSpace(strings.TrimPrefix(line, "Error:"))
+			break
+		}
+	}
+	failure := fault.New(fault.NotInstalled, "cannot download Playwright's Chromium: %s", text.Clip(reason, 200))
+	commands := install.PackageCommand()
+	var written []string
+	for _, words := range commands {
+		written = append(written, strings.Join(words, " "))
+	}
+	if len(commands) == 0 {
+		return failure.WithHint("install Chromium, Chrome or Edge, then run `agent-browser setup` again")
+	} else if !s.WithDeps {
+		return failure.WithHint("run `agent-browser setup --with-deps`, which runs: %s", strings.Join(written, " && "))
+	}
+	for i, words := range commands {
+		here.Terminal.Warn("Running " + written[i])
+		manager := exec.CommandContext(ctx, words[0], words[1:]...)
+		manager.Stdin, manager.Stdout, manager.Stderr = here.Terminal.In, here.Terminal.Err, here.Terminal.Err
+		manager.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
+		if err := manager.Run(); err != nil {
+			return fault.New(fault.NotInstalled, "`%s` failed: %v", written[i], err).WithHint("install Chromium, Chrome or Edge yourself, then run `agent-browser setup` again")
+		}
+	}
+	return nil
+}
+
+func (s *Setup) installSkills(here command.Surroundings, done *findings) error {
+	base := cmp.Or(here.Project.Root, here.Dir)
+	if s.Global {
+		var err error
+		if base, err = os.UserHomeDir(); err != nil {
+			return fault.File(err, "find the home folder")
+		}
+	}
+	var dirs []string
+	for _, known := range agents {
+		if known.name != "claude" && !slices.Contains(s.Agent, known.name) && !slices.Contains(s.Agent, "all") {
+			continue
+		}
+		if dir := filepath.Join(base, known.skills); !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+		done.Register = append(done.Register, fmt.Sprintf("MCP for %s (optional): %s", known.name, known.register))
+	}
+	for _, dir := range dirs {
+		path := filepath.Join(dir, skills.Name)
+		switch condition := skills.Inspect(dir); {
+		case condition == skills.Edited && !s.Force:
+			done.Checks = append(done.Checks, finding{"skill", true, path + " was edited, so it is kept", "--force replaces it"})
+			continue
+		case condition != skills.Current:
+			if err := skills.Install(dir); err != nil {
+				return err
+			}
+		}
+		done.pass("skill", path)
+	}
+	return nil
+}
