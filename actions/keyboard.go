@@ -107,11 +107,11 @@ func (st *step) strike(value string, isText bool, send func(*session.Tab) error)
 		return err
 	}
 	isSecret := isText && before != nil && before.Secret
-	if st.showValue(value, isSecret); isSecret && text.Length(value) > 1 {
+	if isSecret && text.Length(value) > 1 {
 		st.View.Secrets.Remember(value)
 	}
-	if isText && text.Length(value) > 1 && (before == nil || before.Kind == page.OtherField) {
-		st.shownValue = nil
+	if !isText || text.Length(value) == 1 || before != nil && before.Kind != page.OtherField {
+		st.showValue(value, isSecret)
 	}
 	if err := st.input(nil, false, send); err != nil || st.settled.Frozen {
 		return err

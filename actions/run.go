@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"agent-browser/internal/fault"
@@ -60,7 +61,7 @@ func (r Runner) Run(ctx context.Context, batch []Action) (result Result) {
 		line.NoEffect = result.Failure == nil && !st.effect
 		result.Steps, result.Pending = append(result.Steps, line), append(result.Pending, st.settled.Pending...)
 		if len(batch) == 1 {
-			result.OnlyStep = label
+			result.OnlyStep = st.label
 		}
 	}
 	return result
@@ -129,6 +130,10 @@ func (st *step) note(detail string) { st.details = append(st.details, detail) }
 func (st *step) showValue(value string, isSecret bool) {
 	if st.shownValue = &value; isSecret {
 		st.shownValue = new(secret.Mask)
+	}
+	// An action with no target is known by its value.
+	if !strings.Contains(st.label, ":") {
+		st.label += ":" + text.OneLine(text.Clip(st.View.Secrets.Known(*st.shownValue), 40))
 	}
 }
 

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"time"
+
+	"agent-browser/examples/shipshape"
+)
+
+type sample = func() time.Duration
+
+var headline = []work{
+	{"click and report, 10 rows", 1.5, 41, clickOn("/orders/10")},
+	{"click and report, 200 rows", 4, 31, clickOn("/orders/200")},
+	{"click and report, 2,000 rows", 10, 15, clickOn("/orders/2000")},
+	{"`state --full` against `snapshot`, 2,000 rows", 5, 15, same("/orders/2000", "Order 1999", []string{"state", "--full"}, []string{"snapshot"})},
+	{"login: open, fill and submit, wait", 2, 21, login},
+	{"a second session", 3, 11, secondSession},
+	{"screenshot", 1, 21, same("/orders/200", "shot.png", []string{"screenshot", "-o", "shot.png"}, []string{"screenshot", "./shot.png"})},
+	{"cold open", 0.5, 11, coldOpen},
+}
+
+// openBoth returns the peer's snapshot.
+func (b *bench) openBoth(path string) string {
+	b.ours.run("Errors: none", "open", b.site.URL+path)
+	_, snapshot := b.peer.run("", step("open "+b.site.URL+path)...)
+	return snapshot
+}
+
+func peerRef(snapshot, line string) string {
+	return "@" + regexp.MustCompile(regexp.QuoteMeta(line) + `.*ref=(e\d+)`).FindStringSubmatch(snapshot)[1]
+}
+
+func clickOn(path string) func(*bench) (sample, sample) {
+	return func(b *bench) (sample, sample) {
+		ref := peerRef(b.openBoth(path), `button "Toggle"`)
+		clicker := func(t tool, args ...string) sample {
+			clicks := 0
+			return func() time.Duration {
+				clicks++
+				return t.time(fmt.Sprintf("Clicked %d times", clicks), args...)
+			}
+		}
+		return clicker(b.ours, "act", "click:button_0"), clicker(b.peer, step("click "+ref)...)
+	}
+}
+
+// same times one command of each tool on one page.
+func same(path, shows string, ours, peer []string) func(*bench) (sample, sample) {
+	return func(b *bench) (sample, sample) {
+		b.openBoth(path)
+		return func() time.Duration { return b.ours.time(shows, ours...) }, func() time.Duration { return b.peer.time(shows, peer...) }
+	}
+}
+
+func login(b *bench) (ours, peer sample) {
+	b.openBoth("/login")
+	address := b.site.URL + "/login"
+	return func() time.Duration {
+			return b.ours.time("Sign In", "open", address) +
+				b.ours.time("", "act", "type:input_0:"+shipshape.Email, "type:input_1:"+shipshape.Password, "click:button_0") +
+				b.ours.time("Migrate the database", "wait", "--text", "Migrate the database")
+		}, func() time.Duration {
+			took, page := b.peer.run("Sign In", step("open "+address)...)
+			return took +
+				b.peer.time("", step("fill "+peerRef(page, `textbox "Email`)+" "+shipshape.Email, "fill "+peerRef(page, `textbox "Password`)+" "+shipshape.Password, "click "+peerRef(page, `button "Sign In"`))...) +
+				b.peer.time("Migrate the database", step(`wait --text "Migrate the database"`)...)
+		}
+}
+
+// opener times an open in a session that does not exist yet, and closes it again.
+func (b *bench) opener(session string) (ours, peer sample) {
+	address := b.site.URL + "/orders/10"
+	open := func(t tool, args ...string) sample {
+		return func() time.Duration {
+			took := t.time("Order 9", append([]string{"--session", session}, args...)...)
+			t.run("", "--session", session, "close")
+			time.Sleep(15 * breather)
+			return took
+		}
+	}
+	return open(b.ours, "open", address), open(b.peer, step("open "+address)...)
+}
+
+func secondSession(b *bench) (ours, peer sample) {
+	b.openBoth("/orders/10")
+	return b.opener("second")
+}
+
+func coldOpen(b *bench) (ours, peer sample) { return b.opener("default") }
