@@ -2,6 +2,7 @@ package actions
 
 import (
 	"context"
+	"errors"
 
 	"agent-browser/internal/fault"
 	"agent-browser/internal/page"
@@ -14,6 +15,8 @@ type aimed struct {
 	state.Match
 	at       page.Point
 	scrolled bool
+	begun    bool
+	field    page.Field
 }
 
 // guarded is the element that a press must land on; a bare point takes whatever is there.
@@ -24,32 +27,71 @@ func (a aimed) guarded() *session.Element {
 	return &a.Element
 }
 
+// The ways to approach a target.
+var (
+	toPress = page.Approach{Enabled: true, Begin: page.Guarded}
+	toHover = page.Approach{Begin: page.Unguarded}
+	toFill  = page.Approach{Enabled: true, AsField: true, Begin: page.Unguarded}
+	toTick  = page.Approach{Enabled: true, AsField: true, Begin: page.Guarded}
+)
+
 // aim waits for the target to be visible, still, uncovered and, if it must be, enabled.
-func (st *step) aim(target state.Target, mustBeEnabled bool) (found aimed, err error) {
-	err = st.retry(func() error {
-		match, err := st.View.Locate(st.ctx, target, false)
-		if err == nil {
-			found, err = aimAt(st.ctx, match, mustBeEnabled)
-		}
+func (st *step) aim(target state.Target, how page.Approach) (found aimed, err error) {
+	err = st.retry(func() (err error) {
+		found, err = st.aimOnce(target, how)
 		return err
 	})
+	if err == nil && found.begun {
+		st.begun, st.begunAs = found.Document, how.Begin
+	}
 	return found, err
 }
 
-func aimAt(ctx context.Context, match state.Match, mustBeEnabled bool) (aimed, error) {
-	if match.Point != nil {
-		return aimed{Match: match, at: *match.Point}, nil
+func (st *step) aimOnce(target state.Target, how page.Approach) (found aimed, err error) {
+	match, guessed := st.View.Guess(target)
+	if guessed {
+		guess := how
+		guess.IfUnchanged = true
+		found, err = aimAt(st.ctx, match, guess)
 	}
-	aim, err := match.Document.Aim(ctx, match.ID, mustBeEnabled)
+	if !guessed || errors.Is(err, page.ErrChanged) || errors.Is(err, page.ErrElementGone) || errors.Is(err, session.ErrDocumentGone) {
+		if match, err = st.View.Locate(st.ctx, target, false); err != nil {
+			return aimed{}, err
+		}
+		found, err = aimAt(st.ctx, match, how)
+	}
+	if err != nil || !found.scrolled {
+		return found, err
+	}
+	// Scrolling makes a virtual list reuse its nodes for other rows.
+	again, err := st.View.Locate(st.ctx, target, false)
+	if err == nil && again.Element != match.Element {
+		err = page.ErrElementGone
+	}
+	return found, err
+}
+
+func aimAt(ctx context.Context, match state.Match, how page.Approach) (found aimed, err error) {
+	if match.Point != nil {
+		if found = (aimed{Match: match, at: *match.Point}); how.AsField {
+			found.field, err = match.Document.Field(ctx, match.ID)
+			found.ID = found.field.ID
+		}
+		return found, err
+	}
+	aim, err := match.Document.Approach(ctx, match.ID, how)
 	if err != nil {
 		return aimed{Match: match}, err
+	}
+	if how.AsField {
+		match.ID = aim.Field.ID
 	}
 	return throughFrames(ctx, match, aim)
 }
 
 // throughFrames carries a point out to the top document, past whatever may cover each frame.
 func throughFrames(ctx context.Context, match state.Match, aim page.Aim) (found aimed, err error) {
-	found = aimed{Match: match, scrolled: aim.Scrolled}
+	found = aimed{Match: match, scrolled: aim.Scrolled, begun: aim.Begun, field: aim.Field}
 	for owner, frame := match.Document.Owner(); owner != nil && aim.Obstacle == ""; owner, frame = owner.Owner() {
 		if aim, err = owner.ThroughFrame(ctx, frame, aim.Point); err != nil {
 			return found, err

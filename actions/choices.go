@@ -36,12 +36,11 @@ func checkTo(on bool) func(*arguments) func(*step) error {
 }
 
 func (st *step) check(target state.Target, on bool) error {
-	found, field, err := st.field(target)
+	found, err := st.aimAndName(target, toTick)
 	if err != nil {
 		return err
 	}
-	st.note(found.String())
-	wanted := strconv.FormatBool(on)
+	field, wanted := found.field, strconv.FormatBool(on)
 	switch {
 	case field.Kind != page.Toggle && field.Kind != page.Radio:
 		return wrongElement(field, "a checkbox, radio or switch")
@@ -63,7 +62,7 @@ func (st *step) check(target state.Target, on bool) error {
 		if field.Checked != "mixed" || clicks == 2 {
 			return fault.New(fault.ValueRefused, "%s was clicked, but its checked state is %s", found, now.Checked).WithHint("the app refused the change; see the page for why")
 		}
-		if found, _, err = st.field(target); err != nil {
+		if found, err = st.aim(target, toTick); err != nil {
 			return err
 		}
 	}
@@ -118,7 +117,7 @@ func (st *step) upload(target state.Target, written string) error {
 	}
 	var pressed *session.Element
 	if field.Kind != page.FileField {
-		if found, err = st.aim(target, true); err != nil {
+		if found, err = st.aim(target, toPress); err != nil {
 			return err
 		}
 		pressed, open = found.guarded(), func(tab *session.Tab) error { return tab.Click(st.ctx, found.at, session.Click{}) }

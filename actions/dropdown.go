@@ -66,10 +66,11 @@ func optionDisabled(option page.Option) error {
 }
 
 func (st *step) choose(target state.Target, wanted string) error {
-	found, field, err := st.field(target)
+	found, err := st.aim(target, page.Approach{Enabled: true, AsField: true})
 	if err != nil {
 		return err
 	}
+	field := found.field
 	if field.Kind != page.SelectField && field.Kind != page.TextField && field.Kind != page.OtherField || field.Secret {
 		return wrongElement(field, "a dropdown")
 	}
@@ -152,7 +153,7 @@ func (st *step) chooseCustom(target state.Target, found aimed, field page.Field,
 	}
 	var choice aimed
 	err := st.retry(func() (err error) {
-		if choice, err = aimAt(st.ctx, state.Match{Element: session.Element{Document: found.Document, ID: list.found.ID}, Role: "option", Name: titleOf(option)}, true); err != nil {
+		if choice, err = aimAt(st.ctx, state.Match{Element: session.Element{Document: found.Document, ID: list.found.ID}, Role: "option", Name: titleOf(option)}, page.Approach{Enabled: true}); err != nil {
 			_ = list.look() // it may have been redrawn
 		}
 		return err

@@ -35,26 +35,6 @@ var fieldActions = []Definition{
 	}},
 }
 
-// field waits until a person could use the target, and reads the field that it is, labels or wraps.
-func (st *step) field(target state.Target) (found aimed, field page.Field, err error) {
-	err = st.retry(func() error {
-		match, err := st.View.Locate(st.ctx, target, false)
-		if err == nil {
-			field, err = match.Document.Field(st.ctx, match.ID)
-		}
-		if err != nil {
-			return err
-		}
-		// What wraps a field may be a whole row, whose middle is not the field.
-		if match.ID = field.ID; match.Point == nil && field.Disabled {
-			return Obstacle(match, page.Aim{Obstacle: "disabled"})
-		}
-		found, err = aimAt(st.ctx, match, true)
-		return err
-	})
-	return found, field, err
-}
-
 // readBack reads a field again after the step, finding it anew if it was redrawn. It returns nil if it cannot be read.
 func (st *step) readBack(target state.Target, was aimed) (*page.Field, error) {
 	if st.settled.Frozen {
@@ -91,10 +71,11 @@ func wrongElement(field page.Field, what string) error {
 }
 
 func (st *step) fill(target state.Target, value string, hasValue bool) error {
-	found, field, err := st.field(target)
+	found, err := st.aim(target, toFill)
 	if err != nil {
 		return err
 	}
+	field := found.field
 	if field.Kind != page.TextField && field.Kind != page.Editor && field.Kind != page.ByValueField {
 		return wrongElement(field, "a field that takes text")
 	}

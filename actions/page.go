@@ -72,7 +72,7 @@ func (st *step) navigate(how move) error {
 	}
 	if at := tab.Location(); at.Dialog != nil || st.View.Progress().Navigating {
 		st.View.BeginBlindStep(st.label)
-	} else if err := st.View.BeginStep(st.ctx, st.label, nil); err != nil {
+	} else if err := st.View.BeginStep(st.ctx, st.label, nil, nil); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(st.parent, cmp.Or(st.Limit, NavigationLimit))

@@ -21,7 +21,7 @@ var pointerActions = []Definition{
 	{"hover:TARGET", "Move the pointer onto it.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error {
-			found, err := st.aimAndName(target, false)
+			found, err := st.aimAndName(target, toHover)
 			if err != nil {
 				return err
 			}
@@ -43,7 +43,7 @@ func clickWith(click session.Click) func(*arguments) func(*step) error {
 			}
 		}
 		return func(st *step) error {
-			found, err := st.aimAndName(target, true)
+			found, err := st.aimAndName(target, toPress)
 			if err != nil {
 				return err
 			}
@@ -53,8 +53,8 @@ func clickWith(click session.Click) func(*arguments) func(*step) error {
 }
 
 // aimAndName is aim for a step whose line says what it acted on.
-func (st *step) aimAndName(target state.Target, mustBeEnabled bool) (aimed, error) {
-	found, err := st.aim(target, mustBeEnabled)
+func (st *step) aimAndName(target state.Target, how page.Approach) (aimed, error) {
+	found, err := st.aim(target, how)
 	if found.Document != nil {
 		st.note(found.String())
 	}
@@ -66,7 +66,7 @@ func (st *step) drag(from, to state.Target) error {
 	if err != nil {
 		return err
 	}
-	source, err := st.aimAndName(from, true)
+	source, err := st.aimAndName(from, toPress)
 	if err != nil {
 		return err
 	}

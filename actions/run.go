@@ -81,6 +81,9 @@ type step struct {
 	shownValue *string
 	effect     bool
 	settled    wait.Settled
+	// begun is the document that began the step while it aimed, and begunAs says how.
+	begun   *session.Document
+	begunAs string
 }
 
 func (st *step) run(action Action) (*state.Tree, error) {
@@ -95,7 +98,7 @@ func (st *step) run(action Action) (*state.Tree, error) {
 		return nil, nil
 	}
 	st.nextPhase(max(st.limit(), StepLimit))
-	tree, err := st.View.Read(st.ctx)
+	tree, err := st.View.Read(st.ctx, page.ForReport)
 	if errors.Is(err, session.ErrDocumentGone) || fault.Is(err, fault.DialogOpen) {
 		st.effect = true
 		return nil, nil
@@ -157,7 +160,7 @@ func (st *step) locate(target state.Target, includeHidden bool) (match state.Mat
 func (st *step) input(pointerTarget *session.Element, afterFrame bool, send func(*session.Tab) error) error {
 	tab, err := st.View.Current()
 	if err == nil {
-		err = st.View.BeginStep(st.ctx, st.label, pointerTarget)
+		err = st.View.BeginStep(st.ctx, st.label, pointerTarget, st.takeBegun(pointerTarget != nil))
 	}
 	if err == nil {
 		err = send(tab)
@@ -167,6 +170,14 @@ func (st *step) input(pointerTarget *session.Element, afterFrame bool, send func
 		return err
 	}
 	return st.settle(afterFrame)
+}
+
+func (st *step) takeBegun(guarded bool) (begun *session.Document) {
+	if guarded == (st.begunAs == page.Guarded) {
+		begun = st.begun
+	}
+	st.begun = nil
+	return begun
 }
 
 func (st *step) settle(afterFrame bool) (err error) {

@@ -3,6 +3,7 @@ package actions
 import (
 	"slices"
 
+	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"
 )
@@ -51,7 +52,7 @@ func (st *step) scroll(target *state.Target, direction string, pixels int) error
 			return err
 		}
 		// A virtual list or a frame may scroll only by the wheel.
-		found, err := aimAt(st.ctx, box, false)
+		found, err := aimAt(st.ctx, box, page.Approach{})
 		if err == nil {
 			err = tab.MovePointer(st.ctx, found.at, 1)
 		}

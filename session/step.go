@@ -132,7 +132,8 @@ func (s *Session) onNotice(notice page.Notice) {
 
 // BeginStep starts a step: errors are stamped with its label, and work that starts from now on is waited for.
 // With a pointer target, a press is let through only if it lands on that element.
-func (s *Session) BeginStep(ctx context.Context, label string, pointerTarget *Element) error {
+// The begun document has been told already.
+func (s *Session) BeginStep(ctx context.Context, label string, pointerTarget *Element, begun *Document) error {
 	t, err := s.Current()
 	if err != nil {
 		return err
@@ -141,6 +142,8 @@ func (s *Session) BeginStep(ctx context.Context, label string, pointerTarget *El
 	if err == nil {
 		err = Each(documents, func(_ int, d *Document) error {
 			switch {
+			case d == begun:
+				return nil
 			case pointerTarget == nil:
 				return d.Begin(ctx, nil)
 			case pointerTarget.Document == d:

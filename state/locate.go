@@ -48,12 +48,15 @@ func (v *View) Match(ctx context.Context, target Target, includeHidden bool) (fo
 	}
 	var scopes []Match
 	if target.Ref != "" {
-		t, at, err := v.resolve(ctx, target.Ref)
+		t, err := v.Read(ctx, page.Lazy)
 		if err != nil {
 			return found, err
 		}
-		n := &t.Nodes[at]
-		scopes = []Match{{Element: n.Element(), Role: n.Role, Name: n.Name, control: n.ID}}
+		match, err := v.resolve(t, target.Ref)
+		if err != nil {
+			return found, err
+		}
+		scopes = []Match{match}
 	}
 	for i, link := range target.Chain {
 		switch {
@@ -183,7 +186,7 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 }
 
 func (v *View) choose(ctx context.Context, target Target, matches []Match) (Match, error) {
-	t, err := v.read(ctx, true)
+	t, err := v.Read(ctx, page.Lazy)
 	if err != nil {
 		return Match{}, err
 	}

@@ -53,8 +53,8 @@ type part struct {
 	frames   map[int]*part
 }
 
-func readPart(ctx context.Context, document *session.Document, lazy bool) (*part, error) {
-	snapshot, err := document.Snapshot(ctx, lazy)
+func readPart(ctx context.Context, document *session.Document, reading page.Reading) (*part, error) {
+	snapshot, err := document.Snapshot(ctx, reading)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func readPart(ctx context.Context, document *session.Document, lazy bool) (*part
 			var inner *part
 			child, failure := document.Child(ctx, snapshot.Nodes[i].ID)
 			if failure == nil {
-				inner, failure = readPart(ctx, child, lazy)
+				inner, failure = readPart(ctx, child, reading)
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -118,12 +118,12 @@ func (p *part) appendTo(nodes []Node, frame *Node) []Node {
 }
 
 // readTree reads the current page. It shares previous's nodes where nothing has changed.
-func readTree(ctx context.Context, tab *session.Tab, previous *Tree, lazy bool) (*Tree, error) {
+func readTree(ctx context.Context, tab *session.Tab, previous *Tree, reading page.Reading) (*Tree, error) {
 	top, err := tab.Document(ctx)
 	if err != nil {
 		return nil, err
 	}
-	root, err := readPart(ctx, top, lazy)
+	root, err := readPart(ctx, top, reading)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-browser/internal/page"
 	"agent-browser/session"
 )
 
@@ -34,18 +35,16 @@ func NewView(s *session.Session) *View {
 	return &View{Session: s, pages: map[int]*shownPage{}}
 }
 
-// Read ends the page's step and reads the current tab.
-func (v *View) Read(ctx context.Context) (*Tree, error) { return v.read(ctx, false) }
-
-func (v *View) read(ctx context.Context, lazy bool) (*Tree, error) {
+// Read reads the current tab.
+func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
 	tab, err := v.Current()
 	if err != nil {
 		return nil, err
 	}
-	if v.latest, err = readTree(ctx, tab, v.latest, lazy); err != nil {
+	if v.latest, err = readTree(ctx, tab, v.latest, reading); err != nil {
 		return nil, err
 	}
-	if shown := v.shownAs(v.latest); shown != nil && !lazy {
+	if shown := v.shownAs(v.latest); shown != nil && reading != page.Lazy {
 		for _, ref := range v.used {
 			shown.refs.excuse(v.latest, ref)
 		}
@@ -119,22 +118,32 @@ func (v *View) number(t *Tree) *shownPage {
 	return shown
 }
 
-// resolve returns the control that a ref means, in the page as it is now.
-func (v *View) resolve(ctx context.Context, ref string) (*Tree, int, error) {
-	t, err := v.read(ctx, true)
-	if err != nil {
-		return nil, 0, err
+// Guess resolves a ref in the page as it was last read, without asking the page. The guess
+// holds only if the element's document then says that it has not changed.
+func (v *View) Guess(target Target) (Match, bool) {
+	tab, err := v.Current()
+	if target.Ref == "" || len(target.Chain) > 0 || v.latest == nil || err != nil || tab.ID != v.latest.tab {
+		return Match{}, false
 	}
+	match, err := v.resolve(v.latest, target.Ref)
+	return match, err == nil && match.Document == v.latest.top
+}
+
+// resolve returns the control that a ref means in a tree.
+func (v *View) resolve(t *Tree, ref string) (Match, error) {
 	shown := v.shownAs(t)
 	if t.tab != v.shownTab && v.shownTab != 0 {
-		return nil, 0, staleRef("%s was shown in tab %d, and the current tab is now %d", ref, v.shownTab, t.tab)
+		return Match{}, staleRef("%s was shown in tab %d, and the current tab is now %d", ref, v.shownTab, t.tab)
 	} else if shown == nil {
-		return nil, 0, staleRef("%s belongs to a page that has since been left for %s", ref, v.ShownURL(t.URL))
+		return Match{}, staleRef("%s belongs to a page that has since been left for %s", ref, v.ShownURL(t.URL))
 	}
 	at, err := shown.refs.resolve(t, ref)
-	if err == nil && !slices.Contains(v.used, ref) {
-		shown.refs.bind(shown.refs.byRef[ref], &t.Nodes[at])
+	if err != nil {
+		return Match{}, err
+	}
+	n := &t.Nodes[at]
+	if shown.refs.bind(shown.refs.byRef[ref], n); !slices.Contains(v.used, ref) {
 		v.used = append(v.used, ref)
 	}
-	return t, at, err
+	return Match{Element: n.Element(), Role: n.Role, Name: n.Name, control: n.ID}, nil
 }

@@ -39,7 +39,7 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 		before := s.Progress()
 		var inPage page.Settled
 		if err == nil || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-			inPage, err = settleDocuments(asking, s, time.Until(deadline), afterFrame)
+			inPage, err = settleDocuments(asking, s, time.Until(deadline), afterFrame, len(before.Pending) == 0)
 		}
 		after := s.Progress()
 		settled.Effect = settled.Effect || inPage.Effect || after.Effect
@@ -64,7 +64,7 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 }
 
 // settleDocuments merges the results of every frame.
-func settleDocuments(ctx context.Context, s *session.Session, limit time.Duration, afterFrame bool) (merged page.Settled, err error) {
+func settleDocuments(ctx context.Context, s *session.Session, limit time.Duration, afterFrame, look bool) (merged page.Settled, err error) {
 	tab, err := s.Current()
 	if err != nil {
 		return merged, err
@@ -75,7 +75,7 @@ func settleDocuments(ctx context.Context, s *session.Session, limit time.Duratio
 	}
 	results := make([]page.Settled, len(documents))
 	err = session.Each(documents, func(i int, d *session.Document) (err error) {
-		results[i], err = d.Settle(ctx, max(limit, 0), afterFrame)
+		results[i], err = d.Settle(ctx, max(limit, 0), afterFrame, look && len(documents) == 1)
 		return err
 	})
 	for _, result := range results {

@@ -35,7 +35,9 @@ func main() {
 func run(binary string) error {
 	app := httptest.NewServer((&shipshape.App{Bugs: true, CheckTime: time.Second, Log: log.New(io.Discard, "", 0)}).Handler())
 	defer app.Close()
-	defer func() { _ = perform(binary, step{why: "Closing the last session stops the browser and the daemon.", args: []string{"close"}}) }()
+	defer func() {
+		_ = perform(binary, step{why: "Closing the last session stops the browser and the daemon.", args: []string{"close"}})
+	}()
 	for _, s := range []step{
 		{"Open the app. Each control gets a ref.", []string{"open", app.URL + "/login"}, "ref=button_0", 0},
 		{"Sign in. The report waits for the next page.", []string{"act", "type:input_0:" + shipshape.Email, "type:input_1:" + shipshape.Password, "click:button_0"}, "Welcome back", 0},

@@ -9,6 +9,7 @@ import (
 	"agent-browser/actions"
 	"agent-browser/internal/config"
 	"agent-browser/internal/fault"
+	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"
 )
@@ -38,7 +39,7 @@ func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outco
 	outcome.Failure = c.explain(ctx, outcome.Failure)
 	if tree == nil && ctx.Err() == nil {
 		var err error
-		tree, err = c.read(ctx)
+		tree, err = c.read(ctx, options)
 		outcome.Failure = cmp.Or(outcome.Failure, err)
 	}
 	// What an interrupted caller never reads must not count as shown.
@@ -60,11 +61,14 @@ func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outco
 }
 
 // read returns no tree and no error for a page that a dialog or a navigation has frozen.
-func (c *Call) read(ctx context.Context) (*state.Tree, error) {
-	view := c.view()
+func (c *Call) read(ctx context.Context, options state.Options) (*state.Tree, error) {
+	view, how := c.view(), page.ForReport
+	if options.Full || options.Scope != nil {
+		how = page.Thorough
+	}
 	for tries := 0; ; tries++ {
 		reading, cancel := context.WithTimeout(ctx, max(c.limit(actions.StepLimit), leastReadLimit))
-		tree, err := view.Read(reading)
+		tree, err := view.Read(reading, how)
 		cancel()
 		switch {
 		case fault.Is(err, fault.DialogOpen), errors.Is(err, session.ErrDocumentGone) && view.Progress().Navigating:

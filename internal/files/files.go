@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/moby/sys/atomicwriter"
 
@@ -20,10 +20,17 @@ import (
 
 const longestName = 100
 
-var (
-	plainName    = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]*$`)
-	unsafeInName = regexp.MustCompile(`[^\pL\pN._ ()@+-]+`)
-)
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// keepOnly replaces each character that is not a letter, a digit or one of others.
+func keepOnly(name, others string) string {
+	return strings.Map(func(r rune) rune {
+		if isAlphanumeric(r) || strings.ContainsRune(others, r) {
+			return r
+		}
+		return '_'
+	}, name)
+}
 
 // Write replaces a file atomically, making its folder if need be. The file is private to the user.
 func Write(path string, data []byte) error { return write(path, data, 0o700, 0o600) }
@@ -55,7 +62,7 @@ func CheckName(what, name string) error {
 	if len(name) > longestName {
 		return fault.New(fault.LimitExceeded, "the %s name has %d bytes; the limit is %d", what, len(name), longestName).WithHint("choose a shorter name")
 	}
-	if !plainName.MatchString(name) {
+	if strings.IndexFunc(name, isAlphanumeric) != 0 || keepOnly(name, "._@-") != name {
 		return fault.New(fault.Usage, "%s is not a valid %s name", text.Quote(name), what).
 			WithHint("use letters, digits, dots, dashes and underscores, starting with a letter or digit")
 	}
@@ -64,7 +71,7 @@ func CheckName(what, name string) error {
 
 // Reserve creates an empty private file in dir, named as nearly as is safe after a name that a page chose.
 func Reserve(dir, wanted string) (string, error) {
-	name := strings.TrimLeft(unsafeInName.ReplaceAllString(wanted, "_"), "._ ")
+	name := strings.TrimLeft(keepOnly(wanted, "._ ()@+-"), "._ ")
 	extension := text.Head(filepath.Ext(name), 12)
 	stem := text.Head(strings.TrimSuffix(name, filepath.Ext(name)), 50)
 	if stem == "" {

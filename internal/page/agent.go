@@ -20,6 +20,10 @@ type Agent struct {
 	transport Transport
 	version   int
 	nodes     []Node
+	// changed means that nodes differ from the last Snapshot's.
+	changed bool
+	// ahead came with the last Settle.
+	ahead *lookAhead
 }
 
 // NewAgent wraps a document in which AgentScript has run.
@@ -51,6 +55,7 @@ func (a *Agent) do(ctx context.Context, name string, args ...any) error {
 // Begin starts a step. With a pointer target, a press that lands elsewhere is blocked; target 0
 // blocks every press in this document.
 func (a *Agent) Begin(ctx context.Context, pointerTarget *int) error {
+	a.ahead = nil
 	return a.do(ctx, "begin", pointerTarget)
 }
 
@@ -64,9 +69,22 @@ type Settled struct {
 	Effect bool `json:"effect"`
 }
 
-// Settle waits for the step's work, after the next frame if afterFrame is set.
-func (a *Agent) Settle(ctx context.Context, limit time.Duration, afterFrame bool) (Settled, error) {
-	return call[Settled](ctx, a, "settle", limit.Milliseconds(), afterFrame)
+// Settle waits for the step's work, after the next frame if afterFrame is set. With look, it
+// may fetch the Snapshot that would be asked for next.
+func (a *Agent) Settle(ctx context.Context, limit time.Duration, afterFrame, look bool) (Settled, error) {
+	var have *int
+	if a.ahead = nil; look {
+		have = &a.version
+	}
+	reply, err := call[struct {
+		Settled
+		Step     int            `json:"step"`
+		Snapshot *snapshotPatch `json:"snapshot"`
+	}](ctx, a, "settleAndLook", limit.Milliseconds(), afterFrame, have)
+	if reply.Snapshot != nil {
+		a.ahead = &lookAhead{a.apply(*reply.Snapshot), reply.Step, time.Now()}
+	}
+	return reply.Settled, err
 }
 
 // NextFrame returns once the document has been drawn.

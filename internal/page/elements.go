@@ -1,6 +1,9 @@
 package page
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // Selector is one link of a target's chain.
 type Selector struct {
@@ -54,11 +57,41 @@ type Aim struct {
 	Obstacle string `json:"obstacle"`
 	Detail   string `json:"detail"`
 	Scrolled bool   `json:"scrolled"`
+	Begun    bool   `json:"begun"`
+	Field    Field  `json:"field"`
 }
 
-// Aim scrolls an element clear if it must, and finds a point on it.
-func (a *Agent) Aim(ctx context.Context, id int, mustBeEnabled bool) (Aim, error) {
-	return call[Aim](ctx, a, "aim", id, mustBeEnabled)
+// Approach says what to do on the way to an element, all in one call.
+type Approach struct {
+	Enabled bool `json:"enabled"`
+	// AsField aims at the field that the element is, labels or wraps, and reads it.
+	AsField bool `json:"asField"`
+	// IfUnchanged gives ErrChanged, and does nothing, if the DOM has changed since the last Snapshot.
+	IfUnchanged bool `json:"ifUnchanged"`
+	// Begin is "", Guarded or Unguarded. It begins the step if the element can be reached where it is.
+	Begin string `json:"begin"`
+}
+
+// The ways to begin a step: with presses let through only on the element, or anywhere.
+const (
+	Guarded   = "guarded"
+	Unguarded = "unguarded"
+)
+
+// ErrChanged means that the tree from which an element was taken is out of date.
+var ErrChanged = errors.New("the page has changed")
+
+// Approach scrolls an element clear if it must, and finds a point on it.
+func (a *Agent) Approach(ctx context.Context, id int, how Approach) (Aim, error) {
+	if how.IfUnchanged && a.changed {
+		return Aim{}, ErrChanged
+	}
+	a.ahead = nil
+	aim, err := call[Aim](ctx, a, "approach", id, how)
+	if aim.Obstacle == "changed" {
+		return aim, ErrChanged
+	}
+	return aim, err
 }
 
 // DropPoint is where to release a drag that comes from a direction: just past the element's middle, whatever covers it.

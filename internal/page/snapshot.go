@@ -1,6 +1,9 @@
 package page
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Flags are facts about a Node.
 type Flags int
@@ -56,27 +59,61 @@ type snapshotPatch struct {
 	} `json:"patch"`
 }
 
-// Snapshot ends the step and reads the tree. A lazy one leaves the step open, and trusts the
-// previous tree while the DOM is unchanged. Calls must not overlap.
-func (a *Agent) Snapshot(ctx context.Context, lazy bool) (Snapshot, error) {
-	reply, err := call[snapshotPatch](ctx, a, "snapshot", a.version, lazy)
-	if err != nil {
-		return Snapshot{}, err
+// Reading says how much of the page a Snapshot may take on trust.
+type Reading string
+
+// The values of Reading.
+const (
+	// Lazy trusts the last tree while the DOM is unchanged, and leaves the step open.
+	// That is enough to check a ref, but not to report, since styles can change alone.
+	Lazy Reading = "lazy"
+	// ForReport ends the step, and walks all but the unchanged off-screen rows of long lists.
+	ForReport Reading = "report"
+	// Thorough walks those too.
+	Thorough Reading = "thorough"
+)
+
+// A snapshot taken ahead serves only the command that asked for it.
+const aheadLifetime = 20 * time.Millisecond
+
+type lookAhead struct {
+	Snapshot
+	step  int
+	taken time.Time
+}
+
+// Snapshot reads the tree. It must not overlap another call to Snapshot, Begin, Approach or Settle.
+func (a *Agent) Snapshot(ctx context.Context, reading Reading) (snapshot Snapshot, err error) {
+	ahead := a.ahead
+	if a.ahead = nil; ahead != nil && reading == ForReport && time.Since(ahead.taken) < aheadLifetime {
+		snapshot = ahead.Snapshot
+		// The report need not wait for this, and a page that does not answer is found out by the next call.
+		go func() { _ = a.do(context.WithoutCancel(ctx), "end", ahead.step) }()
+	} else {
+		reply, err := call[snapshotPatch](ctx, a, "snapshot", a.version, reading)
+		if err != nil {
+			return snapshot, err
+		}
+		snapshot = a.apply(reply)
 	}
+	snapshot.Changed, a.changed = a.changed, false
+	return snapshot, nil
+}
+
+func (a *Agent) apply(reply snapshotPatch) Snapshot {
 	size := 0
 	for _, piece := range reply.Patch {
 		size += piece.Count + len(piece.Nodes)
 	}
-	reply.Changed = size != len(a.nodes) || len(reply.Patch) > 1 || (size > 0 && reply.Patch[0].Count != size)
-	if reply.Changed {
+	if size != len(a.nodes) || len(reply.Patch) > 1 || size > 0 && reply.Patch[0].Count != size {
 		nodes := make([]Node, 0, size)
 		for _, piece := range reply.Patch {
 			nodes = append(append(nodes, a.nodes[piece.From:piece.From+piece.Count]...), piece.Nodes...)
 		}
-		a.nodes = nodes
+		a.nodes, a.changed = nodes, true
 	}
 	a.version, reply.Nodes = reply.Version, a.nodes
-	return reply.Snapshot, nil
+	return reply.Snapshot
 }
 
 // IDsInside lists an element and all that is drawn under it.

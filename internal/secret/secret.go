@@ -24,20 +24,28 @@ const (
 	secretName = `[\w.\[\]%-]*(?:token|secret|passw(?:or)?d|passphrase|passcode|pwd|api[_-]?key|access[_-]?key|private[_-]?key|credentials?|authorization|signature|session[_-]?id|cookie|jwt|csrf|xsrf)(?:[_-]?(?:key|hash|value|confirm(?:ation)?|\d)|\]|%5D)?`
 )
 
+type pattern struct {
+	find    *regexp.Regexp
+	replace string
+}
+
+// These are compiled when first used, since every command's start would pay for them.
 var (
-	secretHeader = regexp.MustCompile(`(?i)^(?:` + secretName + `|[\w-]*-(?:auth|key|session))$`)
-	patterns     = []struct {
-		find    *regexp.Regexp
-		replace string
-	}{
-		{regexp.MustCompile(`(://[^/\s:@]*:)[^/\s@]+@`), "${1}" + Mask + "@"},
-		{regexp.MustCompile(`(?i)\b(Bearer) [\w.~+/=-]{8,}|\b(Basic) [A-Za-z0-9+/]*[0-9+/=][A-Za-z0-9+/=]{5,}`), "${1}${2} " + Mask},
-		{regexp.MustCompile(`\beyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`), Mask},
-		{regexp.MustCompile(`(?i)((?:^|[?&#;\s"'])` + secretName + `=|[?&#](?:key|code|sig|auth|sid|session|pass|otp)=)[^&#;\s"']+`), "${1}" + Mask},
-		{regexp.MustCompile(`(?i)(\b` + secretName + `"?\s*:\s*")(?:[^"\\]|\\.)+`), "${1}" + Mask},
-		{regexp.MustCompile(`(?i)(\b` + secretName + `\\"\s*:\s*\\")[^"\\]+`), "${1}" + Mask},
-		{regexp.MustCompile(`(?i)(name="` + secretName + `"\r?\n\r?\n)[^\r\n]+`), "${1}" + Mask},
-	}
+	secretHeader = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:` + secretName + `|[\w-]*-(?:auth|key|session))$`)
+	})
+	secretWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(` + secretName + `|pin|api key)\b`) })
+	patterns   = sync.OnceValue(func() []pattern {
+		return []pattern{
+			{regexp.MustCompile(`(://[^/\s:@]*:)[^/\s@]+@`), "${1}" + Mask + "@"},
+			{regexp.MustCompile(`(?i)\b(Bearer) [\w.~+/=-]{8,}|\b(Basic) [A-Za-z0-9+/]*[0-9+/=][A-Za-z0-9+/=]{5,}`), "${1}${2} " + Mask},
+			{regexp.MustCompile(`\beyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*`), Mask},
+			{regexp.MustCompile(`(?i)((?:^|[?&#;\s"'])` + secretName + `=|[?&#](?:key|code|sig|auth|sid|session|pass|otp)=)[^&#;\s"']+`), "${1}" + Mask},
+			{regexp.MustCompile(`(?i)(\b` + secretName + `"?\s*:\s*")(?:[^"\\]|\\.)+`), "${1}" + Mask},
+			{regexp.MustCompile(`(?i)(\b` + secretName + `\\"\s*:\s*\\")[^"\\]+`), "${1}" + Mask},
+			{regexp.MustCompile(`(?i)(name="` + secretName + `"\r?\n\r?\n)[^\r\n]+`), "${1}" + Mask},
+		}
+	})
 )
 
 // Masker hides what looks like a secret, and the secrets that it was told of. A nil Masker hides nothing.
@@ -128,7 +136,7 @@ func (m *Masker) Text(s string) string {
 		return s
 	}
 	s = m.Known(s)
-	for _, pattern := range patterns {
+	for _, pattern := range patterns() {
 		s = pattern.find.ReplaceAllString(s, pattern.replace)
 	}
 	return s
@@ -136,13 +144,11 @@ func (m *Masker) Text(s string) string {
 
 // Named masks the value of a header, a storage key or the like, wholly if its name says so.
 func (m *Masker) Named(name, value string) string {
-	if m != nil && secretHeader.MatchString(name) {
+	if m != nil && secretHeader().MatchString(name) {
 		return Mask
 	}
 	return m.Text(value)
 }
 
-var secretWord = regexp.MustCompile(`(?i)\b(` + secretName + `|pin|api key)\b`)
-
 // IsAskedFor says whether a prompt asks for a secret.
-func IsAskedFor(prompt string) bool { return secretWord.MatchString(prompt) }
+func IsAskedFor(prompt string) bool { return secretWord().MatchString(prompt) }

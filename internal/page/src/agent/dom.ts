@@ -7,10 +7,12 @@ const marks = new WeakMap<Node, Set<Mark>>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const registered = new WeakSet<ShadowRoot>();
 const rootWatchers: ((root: ShadowRoot) => void)[] = [];
+let markWatcher: (node: Node) => void = () => {};
 
 onMark((node, mark) => {
   if (mark === "shadowRoot") register(node as ShadowRoot);
   else marks.set(node, (marks.get(node) ?? new Set()).add(mark));
+  markWatcher(node);
 });
 
 function register(root: ShadowRoot): void {
@@ -25,6 +27,10 @@ function register(root: ShadowRoot): void {
 export const syncMarks = () => ask("marks");
 
 export const marksOf = (el: Element) => marks.get(el);
+
+export function onMarked(watch: (node: Node) => void): void {
+  markWatcher = watch;
+}
 
 export function onShadowRoot(watch: (root: ShadowRoot) => void): void {
   rootWatchers.push(watch);
@@ -54,11 +60,12 @@ export const isElement = (node: Node): node is Element => node.nodeType === Node
 export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
 
 export function childrenOf(el: Element): Node[] {
-  if (el instanceof HTMLSlotElement) {
+  const tag = el.localName;
+  if (tag === "slot" && el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
     if (assigned.length) return assigned;
   }
-  if (el instanceof HTMLDetailsElement && !el.open) return [...el.querySelectorAll(":scope > summary")].slice(0, 1);
+  if (tag === "details" && !el.hasAttribute("open")) return [...el.querySelectorAll(":scope > summary")].slice(0, 1);
   const children: Node[] = [];
   for (let child: Node | null = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
   return children;

@@ -13,7 +13,7 @@ const SET_BY_VALUE = new Set(["date", "time", "datetime-local", "month", "week",
 const holdsInput = (el: Element) => isField(el) || isEditor(el) || checkedState(el) !== null || roleOf(el) === "combobox";
 
 /** The field that an element stands for: itself, what it labels, the editor around it, or the one field inside it. */
-function fieldFor(el: Element): Element {
+export function fieldFor(el: Element): Element {
   if (holdsInput(el)) return el;
   const label = closest(el, (outer) => outer.localName === "label") as HTMLLabelElement | null;
   const around = label?.control ?? closest(el, holdsInput);

@@ -3,6 +3,8 @@ import type { State } from "./states";
 /** One line of the tree. */
 export interface Line {
   el: Element;
+  /** The id of its element, or 0 until it has been sent. */
+  id: number;
   role: string;
   name: string;
   /** The first half of its ref; empty for a line that gets none. */
@@ -28,7 +30,7 @@ export function makeLine(el: Element, role: string, name: string, inView: boolea
     size += child.size;
     controls += child.controls;
   }
-  return { el, role, name, kind, states: NO_STATES, children, inView, isRow: false, isLabel: false, size, controls };
+  return { el, id: 0, role, name, kind, states: NO_STATES, children, inView, isRow: false, isLabel: false, size, controls };
 }
 
 export const isTextLine = (line: Line) => line.role === "text";

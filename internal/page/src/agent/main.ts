@@ -1,13 +1,14 @@
 // The agent: runs in an isolated world of every frame, gathers facts and watches. The daemon decides.
+import { approach, settleAndLook } from "./combined";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
 import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue, showPicker } from "./fields";
 import { installGuard } from "./guard";
 import { elementOf, idOf } from "./ids";
-import { aim, dropPoint, throughFrame } from "./pointer";
+import { dropPoint, throughFrame } from "./pointer";
 import { matchAt, matchByID, query } from "./query";
 import { scroll, scrollIntoView } from "./scroll";
-import { begin, nextFrame, settle } from "./settle";
+import { begin, end, nextFrame } from "./settle";
 import { snapshot } from "./snapshot";
 import { text } from "./text";
 import { nextChange, startWatching } from "./watch";
@@ -15,13 +16,14 @@ import { nextChange, startWatching } from "./watch";
 const calls = {
   snapshot,
   begin,
-  settle,
+  settleAndLook,
+  end,
   nextFrame,
   nextChange,
   query,
   matchAt,
   matchByID,
-  aim,
+  approach,
   dropPoint,
   throughFrame,
   text,

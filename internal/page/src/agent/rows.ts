@@ -12,12 +12,13 @@ export interface Span {
 /** Anything larger is a section of the page. */
 const LARGEST_ROW = 60;
 const MAX_SHAPES = 2000;
+const NONE: string[] = [];
 
 // A list that shrinks to one item is still a list, so what was a row is remembered.
 const rowShapes = new Set<string>();
 
 function controlsIn(span: Span, lines: Line[]): string[] {
-  if (span.end - span.start > LARGEST_ROW) return [];
+  if (span.end - span.start > LARGEST_ROW) return NONE;
   let size = 0;
   let controls = 0;
   for (let i = span.start; i < span.end; i++) {
@@ -25,7 +26,7 @@ function controlsIn(span: Span, lines: Line[]): string[] {
     controls += lines[i]!.controls;
   }
   const isOneRow = span.end - span.start === 1 && lines[span.start]!.isRow;
-  if (!controls || size < 2 || size > LARGEST_ROW || isOneRow || span.el.matches("td, th, [role$=cell]")) return [];
+  if (!controls || size < 2 || size > LARGEST_ROW || isOneRow || span.el.matches("td, th, [role$=cell]")) return NONE;
   const keys = new Set<string>();
   flatten(lines.slice(span.start, span.end), (line) => {
     if (line.kind) keys.add(`${span.el.localName} ${line.role} ${line.name.replace(/\d+/g, "")}`);
@@ -34,10 +35,10 @@ function controlsIn(span: Span, lines: Line[]): string[] {
 }
 
 export function markRepeatedRows(parent: Element, spans: Span[], lines: Line[]): void {
-  const holders = new Map<string, number>();
   const keysOfSpan = spans.map((span) => controlsIn(span, lines));
+  if (keysOfSpan.every((keys) => keys === NONE)) return;
+  const holders = new Map<string, number>();
   for (const keys of keysOfSpan) for (const key of keys) holders.set(key, (holders.get(key) ?? 0) + 1);
-  if (!holders.size) return;
 
   const place = `${parent.localName}#${parent.id}.${parent.classList[0]} `;
   const rows = spans.filter((_, i) =>

@@ -20,6 +20,9 @@ tasks.port1.start();
 let earlierAnimations = new WeakSet<Animation>();
 let framed = { ...tally };
 let lastActivity = 0;
+let framesLeft = 0;
+let scrollAtBegin = 0;
+let stepNumber = 0;
 /** The app posts tasks without pause, so they say nothing about a step. */
 let spins = false;
 
@@ -72,6 +75,8 @@ function isWorthWaiting(animation: Animation): boolean {
 
 /** Starts a step. `pointerTarget` is the id that a press must land on, 0 for none in this frame, or null for no guard. */
 export function begin(pointerTarget: number | null): void {
+  stepNumber++;
+  scrollAtBegin = scrollY;
   syncMarks();
   listenTo(window);
   earlierAnimations = new WeakSet(runningAnimations());
@@ -83,7 +88,9 @@ export function begin(pointerTarget: number | null): void {
   else armGuard(pointerTarget);
 }
 
-export function end(): void {
+/** The daemon may say this late, so it names the step. */
+export function end(which = stepNumber): void {
+  if (which !== stepNumber) return;
   ask("end");
   endWatching();
   disarmGuard();
@@ -117,9 +124,6 @@ async function waitOnce(ms: number): Promise<string[]> {
   return [scrolled ? "scrolling" : "a frame"];
 }
 
-let framesLeft = 0;
-let scrollAtBegin = 0;
-
 export async function settle(ms: number, afterFrame: boolean) {
   const deadline = performance.now() + ms;
   // Observers can feed on each other's changes without end.
@@ -139,6 +143,7 @@ export async function settle(ms: number, afterFrame: boolean) {
     timedOut: pending.length > 0,
     abandoned: status.abandoned,
     busy,
+    step: stepNumber,
     effect: status.sideEffect || hadEffect(),
   };
 }

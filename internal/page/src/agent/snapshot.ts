@@ -1,9 +1,9 @@
 // Sends the tree to the daemon as a patch on the one that it already has.
-import { syncMarks } from "./dom";
 import { idOf, lend } from "./ids";
 import { flatten } from "./lines";
 import type { Line } from "./lines";
 import { checkLiveRegions } from "./live";
+import { beginWalk, forgetRows } from "./memo";
 import { frontLines } from "./modal";
 import { buildError } from "./overlays";
 import { end } from "./settle";
@@ -72,7 +72,7 @@ function patchTo(nodes: WireNode[]): Piece[] {
 
 function toWire(line: Line, depth: number, behind: boolean): WireNode {
   return {
-    id: line.kind ? lend(line.el) : idOf(line.el),
+    id: (line.id ||= line.kind ? lend(line.el) : idOf(line.el)),
     depth,
     role: line.role,
     name: line.name,
@@ -84,16 +84,17 @@ function toWire(line: Line, depth: number, behind: boolean): WireNode {
 
 function gather(): WireNode[] {
   const root = document.body ?? document.documentElement;
-  const roots = root ? walk(root) : [];
+  const roots = root ? walk(root, beginWalk()) : [];
   const all: Line[] = [];
-  const controlNames: string[] = [];
-  flatten(roots, (line) => {
+  const depths: number[] = [];
+  flatten(roots, (line, depth) => {
     all.push(line);
-    if (line.kind && line.role !== "link") controlNames.push(line.name);
+    depths.push(depth);
   });
+  const controlNames = () => all.filter((line) => line.kind && line.role !== "link").map((line) => line.name);
   let names: Set<string> | undefined;
   const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
-  const repeatsName = (line: Line) => line.isLabel && (names ??= new Set(controlNames.map(letters)).add("")).has(letters(line.name));
+  const repeatsName = (line: Line) => line.isLabel && (names ??= new Set(controlNames().map(letters)).add("")).has(letters(line.name));
 
   const nodes: WireNode[] = [];
   const front = frontLines(all) ?? [];
@@ -102,23 +103,24 @@ function gather(): WireNode[] {
     sent.add(line);
     if (!repeatsName(line)) nodes.push(toWire(line, depth, false));
   });
-  flatten(roots, (line, depth) => {
-    if (!sent.has(line) && !repeatsName(line)) nodes.push(toWire(line, depth, front.length > 0));
+  const behind = front.length > 0;
+  all.forEach((line, i) => {
+    if (!(behind && sent.has(line)) && !repeatsName(line)) nodes.push(toWire(line, depths[i]!, behind));
   });
   return nodes;
 }
 
-/**
- * `have` is the version that the daemon holds. With `lazy`, a page whose DOM has not changed is
- * not walked again: enough to check a ref, but not to report, since styles can change alone.
- */
-export function snapshot(have: number, lazy: boolean) {
-  syncMarks();
-  if (!lazy) end();
+/** Mirrors page.Reading. One that is "ahead" is taken before the daemon knows that the step is over. */
+type Reading = "lazy" | "ahead" | "report" | "thorough";
+
+/** `have` is the version that the daemon holds. */
+export function snapshot(have: number, reading: Reading) {
+  if (reading === "report" || reading === "thorough") end();
   const changed = takeChanged();
-  if (!lazy) checkLiveRegions();
+  if (reading !== "lazy") checkLiveRegions();
+  if (reading === "thorough") forgetRows();
   if (have !== version) previous = [];
-  const nodes = lazy && !changed && have === version && version > 0 ? undefined : gather();
+  const nodes = reading === "lazy" && !changed && have === version && version > 0 ? undefined : gather();
   const patch = nodes ? patchTo(nodes) : [{ from: 0, count: previous.length }];
   previous = nodes ?? previous;
   const scroller = document.scrollingElement ?? document.documentElement;

@@ -18,7 +18,7 @@ export interface Sight {
   hasArea: boolean;
 }
 
-const DRAWN = { opacityProperty: true, visibilityProperty: true };
+export const DRAWN = { opacityProperty: true, visibilityProperty: true };
 
 export function pageSight(): Sight {
   const style = getComputedStyle(document.documentElement);
@@ -27,6 +27,8 @@ export function pageSight(): Sight {
 }
 
 let viewport = { width: 0, height: 0, x: 0, y: 0, rtl: false };
+
+export const isInView = (box: DOMRect) => box.bottom > 0 && box.right > 0 && box.top < viewport.height && box.left < viewport.width;
 
 /** Returns null where nothing in or under the element is drawn. */
 export function lookAt(el: Element, parent: Sight): Sight | null {
@@ -39,7 +41,7 @@ export function lookAt(el: Element, parent: Sight): Sight | null {
   visible ||= style.visibility === "visible";
 
   const box = el.getBoundingClientRect();
-  const inView = box.bottom > 0 && box.right > 0 && box.top < viewport.height && box.left < viewport.width;
+  const inView = isInView(box);
   const isPage = el === document.body;
   const overflow = display === "inline" || isPage ? "visible" : style.overflow;
   let clippedBy = parent.clippedBy && !escapes(el, style, parent.clippedBy) ? parent.clippedBy : null;

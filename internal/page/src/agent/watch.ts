@@ -1,8 +1,9 @@
 // Watches the DOM for change, and decides whether the step under way had an effect.
-import { focusedElement, isElement, onShadowRoot } from "./dom";
+import { focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
 import { ask } from "./hook";
 import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
+import { forgetRows, noteMutations, touch } from "./memo";
 import { describe, nameOf } from "./names";
 import { isEditor, isField } from "./roles";
 import { isSecret } from "./states";
@@ -28,6 +29,7 @@ export const tally = { mutations: 0, scrolls: 0 };
 function onMutations(records: MutationRecord[]): void {
   if (!records.length) return;
   changed = true;
+  noteMutations(records);
   checkLiveRegionsSoon();
   for (const wake of waiters) wake();
   const cause = step ? ask("cause") : "background";
@@ -41,10 +43,15 @@ function onMutations(records: MutationRecord[]): void {
   }
 }
 
-/** Whether the DOM may have changed since this was last asked. */
-export function takeChanged(): boolean {
+/** Whether the DOM may have changed since the last snapshot. */
+export function hasChanged(): boolean {
+  syncMarks();
   onMutations(observer.takeRecords());
-  const was = changed;
+  return changed;
+}
+
+export function takeChanged(): boolean {
+  const was = hasChanged();
   changed = false;
   return was;
 }
@@ -163,8 +170,11 @@ export function listenTo(root: EventTarget): void {
 export function startWatching(): void {
   observer.observe(document, WATCHED);
   listenTo(window);
+  addEventListener("resize", forgetRows);
+  onMarked(touch);
   onShadowRoot((root) => {
     changed = true;
+    touch(root);
     observer.observe(root, WATCHED);
     listenTo(root);
   });
