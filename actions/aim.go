@@ -84,7 +84,9 @@ func aimAt(ctx context.Context, match state.Match, how page.Approach) (found aim
 		return aimed{Match: match}, err
 	}
 	if how.AsField {
-		match.ID = aim.Field.ID
+		if match.ID = aim.Field.ID; aim.Field.Role != "" {
+			match.Role, match.Name = aim.Field.Role, aim.Field.Name
+		}
 	}
 	return throughFrames(ctx, match, aim)
 }

@@ -142,19 +142,36 @@ func (st *step) chooseCustom(target state.Target, found aimed, field page.Field,
 	if err := list.search(field); err != nil {
 		return err
 	}
-	option := *list.found
+	if err := list.take(target); err != nil {
+		return err
+	}
+	// The list of a multiple choice stays open, over the fields that follow.
+	if st.settled.Frozen || list.look() != nil || len(list.visible) == 0 || field.Kind != page.TextField {
+		return nil
+	}
+	return st.input(nil, false, func(*session.Tab) error { return found.Document.Blur(st.ctx, found.ID) })
+}
+
+// take clicks the option that was found, and reads the choice back.
+func (l *optionList) take(target state.Target) error {
+	st, document, option := l.st, l.dropdown.Document, *l.found
 	if option.Disabled {
 		return optionDisabled(option)
 	}
 	// Clicking a chosen option of a multiple choice would take it back.
-	if shown, err := found.Document.ShownChoice(st.ctx, found.ID); err == nil && option.Selected && option.Multiple && (strings.Contains(shown, titleOf(option)) || field.Role == "listbox") {
+	if option.Selected && option.Multiple && (strings.Contains(l.shownBefore, titleOf(option)) || l.dropdown.field.Role != "combobox") {
 		st.note("already chosen")
 		return nil
 	}
 	var choice aimed
 	err := st.retry(func() (err error) {
-		if choice, err = aimAt(st.ctx, state.Match{Element: session.Element{Document: found.Document, ID: list.found.ID}, Role: "option", Name: titleOf(option)}, page.Approach{Enabled: true}); err != nil {
-			_ = list.look() // it may have been redrawn
+		match := state.Match{Element: session.Element{Document: document, ID: l.found.ID}, Role: "option", Name: titleOf(option)}
+		if choice, err = aimAt(st.ctx, match, page.Approach{Enabled: true}); err == nil && !choice.scrolled {
+			return nil
+		}
+		// It may have been redrawn, or its node reused.
+		if l.look() == nil && err == nil && l.found.ID != match.ID {
+			return page.ErrElementGone
 		}
 		return err
 	})
@@ -164,23 +181,26 @@ func (st *step) chooseCustom(target state.Target, found aimed, field page.Field,
 	if err != nil {
 		return err
 	}
-	now, err := st.readBack(target, found)
+	now, err := st.readBack(target, l.dropdown)
 	if now == nil {
 		return err
 	}
-	shown, err := found.Document.ShownChoice(st.ctx, now.ID)
-	if err != nil || strings.Contains(essence(shown), essence(titleOf(option))) && (!list.typed || now.Value != wanted || !list.isStillOpen()) {
+	shown, err := document.ShownChoice(st.ctx, now.ID)
+	if err != nil {
 		return err
 	}
-	if list.found = nil; list.look() == nil && list.found != nil && list.found.Selected {
+	l.dropdown.ID, l.found = now.ID, nil
+	stillOpen := l.look() == nil && l.found != nil
+	onlyWhatWasTyped := l.typed && now.Value == l.wanted && stillOpen
+	switch {
+	case strings.Contains(essence(shown), essence(titleOf(option))) && !onlyWhatWasTyped, stillOpen && l.found.Selected:
 		return nil
-	}
-	// A dropdown may show a code or a count for its choice.
-	if shown != list.shownBefore && shown != "" && !list.isStillOpen() {
+	case shown != l.shownBefore && shown != "" && !stillOpen:
+		// A dropdown may show a code or a count for its choice.
 		st.note("now " + text.Quote(text.Clip(shown, longestShownValue)))
 		return nil
 	}
-	return choiceRefused(found, shown)
+	return choiceRefused(l.dropdown, shown)
 }
 
 // optionList looks for an option of a custom dropdown as a person would: open it, type, scroll.
@@ -206,10 +226,6 @@ func (l *optionList) look() (err error) {
 		l.found = &l.visible[at]
 	}
 	return nil
-}
-
-func (l *optionList) isStillOpen() bool {
-	return l.look() == nil && pick(l.visible, l.wanted) >= 0
 }
 
 func (l *optionList) search(field page.Field) (err error) {

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -58,6 +59,10 @@ func (st *step) readBack(target state.Target, was aimed) (*page.Field, error) {
 	return nil, nil
 }
 
+func describe(field page.Field) string {
+	return cmp.Or(field.Description, state.Match{Role: field.Role, Name: field.Name}.String())
+}
+
 func wrongElement(field page.Field, what string) error {
 	hints := map[string]string{
 		page.SelectField: "use select:TARGET:OPTION", page.FileField: "use upload:TARGET:PATH", page.Toggle: "use check: or uncheck:", page.Radio: "use check:",
@@ -67,7 +72,7 @@ func wrongElement(field page.Field, what string) error {
 	if !known {
 		hint = "name the field itself, or use click:, press: and keys:"
 	}
-	return fault.New(fault.WrongElement, "%s is not %s", field.Description, what).WithHint("%s", hint)
+	return fault.New(fault.WrongElement, "%s is not %s", describe(field), what).WithHint("%s", hint)
 }
 
 func (st *step) fill(target state.Target, value string, hasValue bool) error {

@@ -119,7 +119,7 @@ func (st *step) strike(value string, isText bool, send func(*session.Tab) error)
 	// A key such as Tab does nothing but move the focus, which the page does not show.
 	if after, err := st.focusedField(); err == nil && after != nil && (before == nil || after.ID != before.ID) && after.Role != "" {
 		st.effect = true
-		st.note("focus on " + after.Description)
+		st.note("focus on " + describe(*after))
 	} else if err == nil && after != nil && before != nil && after.Selection != before.Selection {
 		st.effect = true
 	}

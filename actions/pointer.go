@@ -1,17 +1,21 @@
 package actions
 
 import (
+	"errors"
 	"strings"
+	"time"
 
 	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"
+	"agent-browser/wait"
 )
 
 const (
 	// Libraries start a drag after a few pixels, and follow it from frame to frame.
 	dragStartDistance = 12
 	dragSteps         = 8
+	dragPause         = 400 * time.Millisecond
 )
 
 var pointerActions = []Definition{
@@ -111,8 +115,11 @@ func (st *step) carry(tab *session.Tab, from page.Point, destination state.Match
 	if err := tab.MovePointer(st.ctx, drop.at, dragSteps); err != nil {
 		return err
 	}
-	// A drop is taken only after a dragover at its place.
-	return tab.MovePointer(st.ctx, drop.at, 2)
+	// A list ignores the pointer while its items slide, and a drop is taken only after a dragover at its place.
+	if _, err := wait.Settle(st.parent, st.View.Session, dragPause, false); err != nil {
+		return err
+	}
+	return errors.Join(tab.MovePointer(st.ctx, page.Point{X: drop.at.X + 1, Y: drop.at.Y}, 1), tab.MovePointer(st.ctx, drop.at, 1))
 }
 
 func towards(from, to float64) float64 {

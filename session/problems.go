@@ -4,16 +4,22 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"agent-browser/internal/files"
 	"agent-browser/internal/stack"
 	"agent-browser/session/journal"
 )
 
-const sourceMapLimit = 3 * time.Second
+const (
+	sourceMapLimit = 3 * time.Second
+	largestScript  = 64 << 20
+)
 
 // Problems lists the unreported errors, and the earlier ones of the current document.
 // With take, they count as reported from now on.
@@ -46,13 +52,12 @@ func (t *Tab) SourceFrames(ctx context.Context, stacks ...*[]stack.Frame) {
 // Fetch returns a script or a source map of the app.
 func (t *Tab) Fetch(ctx context.Context, address string) (string, error) {
 	at := t.Location()
-	if strings.HasPrefix(address, "file:") {
-		reply, err := t.link.call(ctx, "Page.getResourceContent", object{"frameId": t.link.id, "url": address})
-		return decode[struct{ Content string }](reply).Content, err
-	}
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return "", err
+	}
+	if parsed.Scheme == "file" {
+		return t.readScript(parsed, at.URL)
 	}
 	// An inline script is named after its page, and asking for a page again could do something.
 	isScript := strings.Contains(parsed.Path[strings.LastIndex(parsed.Path, "/")+1:], ".") && !strings.HasSuffix(parsed.Path, ".html") && !strings.HasSuffix(parsed.Path, ".php")
@@ -69,4 +74,16 @@ func (t *Tab) Fetch(ctx context.Context, address string) (string, error) {
 		defer func() { _ = response.Dispose() }()
 		return response.Text()
 	})
+}
+
+// readScript reads from disk only within the project, or beside a page that is itself a file.
+func (t *Tab) readScript(address *url.URL, pageURL string) (string, error) {
+	path := filepath.Clean(filepath.FromSlash(address.Path))
+	root := t.session.Options().Root
+	inProject := root != "" && strings.HasPrefix(path, root+string(filepath.Separator))
+	if !slices.Contains([]string{".js", ".mjs", ".map"}, filepath.Ext(path)) || !inProject && !strings.HasPrefix(pageURL, "file:") {
+		return "", errors.New("not a script of the app")
+	}
+	data, err := files.Read(path, largestScript)
+	return string(data), err
 }

@@ -38,12 +38,18 @@ type span struct{ from, to int }
 type differ struct {
 	old, new         []Node
 	oldLeft, newLeft []int
+	// reordered means that a modal came or went, which moves lines that have not moved on the page.
+	reordered bool
 }
 
 func compare(before, after *Tree) changes {
-	d := differ{old: before.Nodes, new: after.Nodes}
+	d := differ{old: before.Nodes, new: after.Nodes, reordered: before.hasModal() != after.hasModal()}
 	d.align(span{0, len(d.old)}, span{0, len(d.new)}, 0)
 	return d.pairLeftovers()
+}
+
+func (t *Tree) hasModal() bool {
+	return len(t.Nodes) > 0 && t.Nodes[len(t.Nodes)-1].has(page.BehindModal)
 }
 
 type lineKey struct{ ref, role, name string }
@@ -148,8 +154,8 @@ func (d *differ) pairLeftovers() changes {
 	}
 	altered := func(*Node, *Node) Change { return Altered }
 	pair(func(n *Node) any { return keyOf(n) }, func(was, now *Node) Change {
-		// Opening a modal reorders the tree, and a wrapper's moving says nothing that its content does not.
-		if sameLine(was, now) && (was.has(page.BehindModal) != now.has(page.BehindModal) || now.Name == "" && now.Ref == "") {
+		// A wrapper's moving says nothing that its content does not.
+		if sameLine(was, now) && (d.reordered || was.has(page.BehindModal) != now.has(page.BehindModal) || now.Name == "" && now.Ref == "") {
 			return ""
 		}
 		return Altered
@@ -164,7 +170,7 @@ func (d *differ) pairLeftovers() changes {
 		found.marks[i] = Added
 	}
 	for _, i := range d.oldLeft {
-		if d.old[i].Name != "" || d.old[i].Ref != "" {
+		if d.old[i].Name != "" || d.old[i].Ref != "" && d.old[i].Role != "clickable" && d.old[i].Role != "scrollable" {
 			found.gone = append(found.gone, &d.old[i])
 		}
 	}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -170,7 +171,7 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 			return Match{}, fault.New(fault.NotVisible, "%s matches only what is hidden (%s)", target, text.Count(found.Hidden, "element")).
 				WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
 		}
-		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("take a ref from the page, or look with `agent-browser find TEXT`")
+		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("%s", v.suggest(target))
 	}
 	match := found.All[0]
 	if len(found.All) > 1 {
@@ -183,6 +184,26 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 		return matchIn(match.Document, described), err
 	}
 	return match, nil
+}
+
+// suggest names the control, in the page as it was last read, that is most like what a target asked for.
+func (v *View) suggest(target Target) string {
+	const otherwise = "take a ref from the page, or look with `agent-browser find TEXT`"
+	if v.latest == nil || len(target.Chain) != 1 {
+		return otherwise
+	}
+	roles := map[string]string{}
+	var names []string
+	for i := range v.latest.Nodes {
+		if n := &v.latest.Nodes[i]; n.Kind != "" && n.Name != "" && n.Role != "clickable" && roles[n.Name] == "" && len(names) < 1000 {
+			roles[n.Name], names = n.Role, append(names, n.Name)
+		}
+	}
+	name := text.Nearest(cmp.Or(target.Chain[0].Filters["name"], target.Chain[0].Value), names)
+	if name == "" {
+		return otherwise
+	}
+	return fmt.Sprintf("did you mean role=%s[name=%s]?", roles[name], QuoteValue(name))
 }
 
 func (v *View) choose(ctx context.Context, target Target, matches []Match) (Match, error) {

@@ -117,12 +117,15 @@ func (v *View) Report(ctx context.Context, t *Tree, outcome Outcome, options Opt
 	var buildError *page.BuildError
 	if t != nil {
 		r.Events.dropStillShown(t)
-		buildError = t.BuildError
+		if buildError = t.BuildError; buildError != nil && len(buildError.Message) > 10 {
+			// Dev servers also log what their overlay says.
+			r.Errors.Console = slices.DeleteFunc(r.Errors.Console, func(e Entry) bool { return strings.Contains(e.Text, text.Head(buildError.Message, 60)) })
+		}
 		if r.State != nil {
 			r.State.Title, r.State.Scroll, r.State.BuildError = text.Clip(t.Title, 200), Scroll{t.Above, t.Below}, buildError
 		}
 	}
-	if options.ServerLog != nil && (buildError != nil || r.Errors.HasServerError()) {
+	if options.ServerLog != nil && (buildError != nil && len(outcome.Steps)+len(outcome.OnlyStep) > 0 || r.Errors.HasServerError()) {
 		for _, line := range options.ServerLog() {
 			r.Errors.Server = append(r.Errors.Server, v.masker(options).Text(line))
 		}

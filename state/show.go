@@ -24,7 +24,7 @@ func (v *View) show(ctx context.Context, t *Tree, out *Page, options Options, bu
 	for i, eligible := range s.eligible {
 		if !eligible {
 			behind++
-			s.eligible[i] = found.marks[i] != "" || options.Full
+			s.eligible[i] = found.marks[i] != "" && t.Nodes[i].Name != "" || options.Full
 		}
 	}
 	var footer []string

@@ -13,6 +13,7 @@ import (
 	"agent-browser/internal/argv"
 	"agent-browser/internal/command"
 	"agent-browser/internal/daemon"
+	"agent-browser/internal/devserver"
 	"agent-browser/internal/fault"
 	"agent-browser/internal/home"
 	"agent-browser/internal/setup"
@@ -35,6 +36,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 			return fault.ExitBroken
 		}
 		return 0
+	}
+	if len(args) == 2 && args[0] == devserver.KeeperArgument {
+		return devserver.Keep(args[1])
 	}
 	term := terminal.New(stdin, stdout, stderr)
 	asJSON := slices.Contains(args, "--json")

@@ -23,7 +23,7 @@ func (a *Act) Check() (err error) {
 
 // Run implements Command.
 func (a *Act) Run(ctx context.Context, c *Call) (Result, error) {
-	c.live.requestMark = c.view().LastRequestID()
+	c.beginSteps()
 	result := c.runner().Run(ctx, a.batch)
 	return c.report(ctx, result.Tree, result.Outcome, c.reportOptions(a.Reporting))
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"agent-browser/internal/devserver"
 	"agent-browser/internal/fault"
 	"agent-browser/internal/home"
 	"agent-browser/internal/text"
@@ -27,11 +28,16 @@ type Host struct {
 	OnEmpty func()
 	// Daemon describes the process, where the host is a daemon's.
 	Daemon *Daemon
+	// ServerLog is the log of a dev server that the host's owner runs.
+	ServerLog devserver.Log
 
 	project home.Project
 	dir     string
 	pool    *session.Pool
 	losses  losses
+
+	// serving is held while a dev server starts, so that two sessions do not both start one.
+	serving sync.Mutex
 
 	mu       sync.Mutex
 	sessions map[string]*live
@@ -67,10 +73,12 @@ type live struct {
 	idleLimit time.Duration
 	idle      *time.Timer
 	ended     bool
+	server    *devserver.Server
 
 	// Guarded by the turn.
 	// requestMark is where the last open or act began.
 	requestMark int
+	serverLog   func() []string
 }
 
 // current is nil until the session's browser has started.
@@ -200,6 +208,7 @@ func (h *Host) end(l *live, reason string) {
 	if view != nil {
 		view.Close()
 	}
+	h.handServer(l, nil)
 	h.mu.Lock()
 	h.ending--
 	h.mu.Unlock()

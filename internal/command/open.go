@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"net/url"
 	"strings"
 	"time"
 
@@ -22,6 +23,7 @@ type Open struct {
 	New      bool   `short:"n" json:"new,omitempty" help:"Start a session with a generated name."`
 	Width    int    `short:"W" placeholder:"PX" json:"width,omitempty" help:"Viewport width (default 1280)."`
 	Height   int    `short:"H" placeholder:"PX" json:"height,omitempty" help:"Viewport height (default 720)."`
+	Serving
 	Reporting
 	Common
 }
@@ -55,6 +57,9 @@ func (o *Open) Run(ctx context.Context, c *Call) (result Result, err error) {
 	err = l.withTurn(ctx, func() error {
 		address, err := c.runner().ResolveURL(o.URL)
 		if err == nil {
+			err = c.serve(ctx, o.Serving, address)
+		}
+		if err == nil {
 			err = o.prepare(ctx, c)
 		}
 		if err != nil {
@@ -63,7 +68,7 @@ func (o *Open) Run(ctx context.Context, c *Call) (result Result, err error) {
 		if lost != nil {
 			c.view().Note(lost.Message)
 		}
-		l.requestMark = c.view().LastRequestID()
+		c.beginSteps()
 		outcome := c.runner().Open(ctx, address)
 		outcome.Generated = generated
 		result, err = c.report(ctx, nil, outcome, c.reportOptions(o.Reporting))
@@ -155,4 +160,9 @@ func (c *Call) replaceBrowser(ctx context.Context, options session.Options, note
 	c.view().Secrets.Inherit(old.Secrets)
 	c.view().Note(note + "; cookies and storage were carried over, but not other tabs")
 	return nil
+}
+
+func isLocalApp(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && session.IsLoopback(parsed.Hostname())
 }

@@ -33,6 +33,12 @@ func (c *Call) reportOptions(flags Reporting) state.Options {
 	return options
 }
 
+// beginSteps marks the start of an open or an act, to which later commands look back.
+func (c *Call) beginSteps() {
+	c.live.requestMark = c.view().LastRequestID()
+	c.markServerLog()
+}
+
 // report reads the page unless that has been done, and writes the report, on failure too.
 func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outcome, options state.Options) (Result, error) {
 	view := c.view()
@@ -51,6 +57,7 @@ func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outco
 	if progress := view.Progress(); progress.Navigating && tree == nil {
 		outcome.Pending = append(outcome.Pending, progress.Pending...)
 	}
+	outcome.Failure, options.ServerLog = cmp.Or(c.serverDeath(), outcome.Failure), c.live.serverLog
 	writing, cancel := context.WithTimeout(ctx, 2*actions.StepLimit)
 	defer cancel()
 	report := view.Report(writing, tree, outcome, options)

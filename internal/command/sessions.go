@@ -192,7 +192,7 @@ func (r *Restart) Run(ctx context.Context, c *Call) (Result, error) {
 		return nil, err
 	}
 	var outcome state.Outcome
-	if c.live.requestMark = 0; address != "" {
+	if c.beginSteps(); address != "" {
 		outcome = c.runner().Open(ctx, address)
 	}
 	return c.report(ctx, nil, outcome, c.reportOptions(r.Reporting))

@@ -31,6 +31,7 @@ const (
 	Timeout          Code = "timeout"
 	PageErrors       Code = "page_errors"
 	PageUnresponsive Code = "page_unresponsive"
+	ServerFailed     Code = "server_failed"
 	FileError        Code = "file_error"
 	Cancelled        Code = "cancelled"
 	NoSession        Code = "no_session"
@@ -72,6 +73,7 @@ var Meanings = []Meaning{
 	{Timeout, ExitFailed, "A condition or a navigation ran out of time."},
 	{PageErrors, ExitFailed, "The page had errors, and they were not allowed."},
 	{PageUnresponsive, ExitFailed, "A script kept the page busy past the deadline, and was stopped."},
+	{ServerFailed, ExitFailed, "The dev server did not start, has ended, or is not ours."},
 	{FileError, ExitFailed, "A file could not be read or written."},
 	{Cancelled, ExitFailed, "The command was interrupted."},
 	{Usage, ExitUsage, "A mistake in the command, found before anything was done."},

@@ -16,10 +16,12 @@ const (
 
 // Field is what an element takes as input, and holds now.
 type Field struct {
-	ID          int    `json:"id"`
-	Kind        string `json:"kind"`
-	Role        string `json:"role"`
-	Type        string `json:"type"`
+	ID   int    `json:"id"`
+	Kind string `json:"kind"`
+	Role string `json:"role"`
+	Type string `json:"type"`
+	Name string `json:"name"`
+	// Description is set for an element that has no role.
 	Description string `json:"description"`
 	// Value is what a person sees; RawValue is what a form would send.
 	Value    string `json:"value"`

@@ -18,8 +18,11 @@ const (
 )
 
 var (
-	libraryPath = regexp.MustCompile(`node_modules|/@(vite|react-refresh|id)\b|/\.vite/deps/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|[./-]min\.js|^<anonymous>|^eval at `)
-	bundlerRoot = regexp.MustCompile(`^(webpack(-internal)?://[^/]*/(\([\w-]+\)/)?|turbopack:///(\[project\]/)?|file://)(\./)?`)
+	libraryPath     = regexp.MustCompile(`node_modules|/@(vite|react-refresh|id)\b|/\.vite/deps/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|[./-]min\.js|^<anonymous>|^eval at `)
+	receiverOrAlias = regexp.MustCompile(`^(Object|Proxy|HTML\w*Element)\.|<anonymous>| \[as .*`)
+	// React replays a server error with frames in the server's own bundles.
+	reactServerFrame = regexp.MustCompile(`^(?:about|rsc)://React/\w+/(.*?)(?:\?\d+)?$`)
+	bundlerRoot      = regexp.MustCompile(`^(webpack(-internal)?://[^/]*/(\([\w-]+\)/)?|turbopack:///(\[project\]/)?|file://)(\./)?`)
 )
 
 // Scripts gives a Resolver what the page loaded.
@@ -39,6 +42,9 @@ type Resolver struct {
 // Resolve returns the first frames that lie in the app's own source.
 func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) (own []Frame) {
 	for _, frame := range frames {
+		if server := reactServerFrame.FindStringSubmatch(frame.File); server != nil {
+			frame.File = server[1]
+		}
 		if frame.File == "" || libraryPath.MatchString(frame.File) {
 			continue
 		}
@@ -51,7 +57,7 @@ func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) 
 			continue
 		}
 		frame.File = r.shorten(frame.File, pageURL)
-		frame.Function = strings.TrimPrefix(frame.Function, "Object.")
+		frame.Function = receiverOrAlias.ReplaceAllString(frame.Function, "")
 		if len(own) == 0 || own[len(own)-1] != frame {
 			own = append(own, frame)
 		}

@@ -10,7 +10,7 @@ export const PROBE = "agent-browser:probe";
 export type Cause = "step" | "background" | "unknown";
 
 /** What the hook learnt about a node. */
-export type Mark = "shadowRoot" | "click" | "press" | "frameworkRoot";
+export type Mark = "shadowRoot" | "click" | "press" | "wheel" | "drop" | "frameworkRoot";
 
 export interface WorkStatus {
   /** The step's unfinished work. Requests are named by the daemon, so their label is empty. */

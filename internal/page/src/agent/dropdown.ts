@@ -13,10 +13,16 @@ const OPTION = "[role=option], [role^=menuitem], [role=treeitem], [role=radio]";
 
 let shownBefore = new WeakSet<Element>();
 
-function textElements(): Element[] {
+function textElements(root: Element = document.body): Element[] {
   const found: Element[] = [];
-  flatten(walk(document.body), (line) => line.name && !line.children.length && found.push(line.el));
+  flatten(walk(root), (line) => line.name && line.role !== "img" && !line.children.some((child) => child.role !== "img") && found.push(line.el));
   return found;
+}
+
+/** The floating layer that holds an element but not the control. */
+function popupAround(el: Element, control: Element): Element | null {
+  const layer = closest(el, (outer) => /fixed|absolute/.test(getComputedStyle(outer).position) && outer.getBoundingClientRect().height > 1);
+  return layer && !contains(layer, control) ? layer : null;
 }
 
 /** Remembers what is shown now, so that what a click opens can be told from it. */
@@ -27,19 +33,15 @@ export function noteBeforeOpening(): void {
 function optionElements(control: Element, opened: boolean): Element[] {
   const sights = new Map();
   const visibleOptions = (all: Element[]) => all.filter((el) => el.matches(OPTION) && isVisible(el, sights));
-  const lists = [control, ...referencedBy(control, "aria-controls"), ...referencedBy(control, "aria-owns")];
-  const own = visibleOptions(lists.flatMap(descendants));
-  if (own.length || !opened) return own;
+  const lists = [...referencedBy(control, "aria-controls"), ...referencedBy(control, "aria-owns")];
+  const own = visibleOptions([control, ...lists].flatMap(descendants));
+  if (own.length) return own;
+  // Some kits give the role only to hidden stand-ins, so the options are whatever text is in the popup.
+  const popup = lists[0]?.querySelector(OPTION) && popupAround(lists[0], control);
+  if (popup && isVisible(popup, sights)) return textElements(popup);
+  if (!opened) return [];
   const appeared = visibleOptions(queryAll(OPTION)).filter((el) => !shownBefore.has(el));
-  if (appeared.length) return appeared;
-  // Some kits give the role only to hidden stand-ins, so the options are whatever text came with the popup.
-  const floatsApart = (el: Element) => {
-    const layer = closest(el, (outer) => /fixed|absolute/.test(getComputedStyle(outer).position));
-    return layer !== null && !contains(layer, control);
-  };
-  return textElements().filter(
-    (el) => (!shownBefore.has(el) && floatsApart(el) && !contains(boxAround(control), el)) || (!shownBefore.has(el) && el.closest("li") !== null),
-  );
+  return appeared.length ? appeared : textElements().filter((el) => !shownBefore.has(el) && (popupAround(el, control) || el.closest("li")));
 }
 
 export function openOptions(id: number, opened: boolean) {
@@ -49,7 +51,7 @@ export function openOptions(id: number, opened: boolean) {
     label: visibleText(el) || tidy(el.getAttribute("aria-label") ?? ""),
     value: el.getAttribute("data-value") ?? el.getAttribute("value") ?? "",
     disabled: isDisabled(el),
-    selected: closest(el, (outer) => outer.matches('[aria-selected="true"], [aria-checked="true"]')) !== null,
+    selected: closest(el, (outer) => outer.matches('[aria-selected="true"], [aria-checked="true"], [class*="option-selected"]')) !== null,
     multiple:
       closest(el, (outer) => outer.matches('[aria-multiselectable="true"], [class*="multiple"]')) !== null ||
       closest(elementOf(id), (outer) => outer.matches('[class*="select-multiple"]')) !== null,

@@ -7,6 +7,7 @@ const LIVE =
   '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output,[class*="toast" i],[class*="snackbar" i],[id*="toast" i]';
 const CHECK_DELAY_MS = 40;
 const LONGEST_TEXT = 300;
+const MOST_LINES = 6;
 
 const lastLines = new WeakMap<Element, Set<string>>();
 let timer = 0;
@@ -35,6 +36,8 @@ export function checkLiveRegions(): void {
   for (const el of queryAll(LIVE)) {
     if (el === document.body || el.childElementCount > 100) continue;
     const lines = shownLines(el);
+    // Some kits make a whole table a live region.
+    if (lines.length > MOST_LINES && el.getAttribute("role") !== "log") continue;
     const before = lastLines.get(el);
     lastLines.set(el, new Set(lines));
     for (const line of lines.filter((each) => !before?.has(each)).slice(0, 5)) emit("seen", line);

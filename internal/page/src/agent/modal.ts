@@ -14,6 +14,9 @@ function isOnTop(el: Element): boolean {
 
 const floats = (el: Element) => closest(el, (outer) => /fixed|absolute/.test(getComputedStyle(outer).position)) !== null;
 
+// A toast that lets the pointer through, or that the modal has made inert, fails the hit test.
+const isToast = (el: Element) => closest(closest(el, isLive), (outer) => getComputedStyle(outer).position === "fixed") !== null;
+
 // Kits disagree on aria-modal, so a dialog is judged by whether the page can still be reached.
 function blocksPage(dialog: Line, all: Line[]): boolean {
   if (dialog.el.matches(":modal")) return true;
@@ -30,14 +33,16 @@ function blocksPage(dialog: Line, all: Line[]): boolean {
 export function frontLines(all: Line[]): Line[] | undefined {
   const dialogs = all.filter((line) => line.role === "dialog" || line.role === "alertdialog").filter((line) => blocksPage(line, all));
   if (!dialogs.length) return undefined;
-  const modal = dialogs.findLast((line) => isOnTop(line.el)) ?? dialogs.at(-1)!;
+  const topmost = dialogs.findLast((line) => isOnTop(line.el)) ?? dialogs.at(-1)!;
+  // A tall dialog scrolls inside a wrapper, which is then part of it.
+  const modal = all.find((line) => line.role === "scrollable" && line.children.length === 1 && line.children[0] === topmost) ?? topmost;
   const front = [modal];
   const taken = new Set<Line>();
   const take = (line: Line) => flatten([line], (inner) => taken.add(inner));
   take(modal);
   for (const line of all) {
     if (taken.has(line) || !line.inView || contains(line.el, modal.el)) continue;
-    if (isOnTop(line.el) || (closest(line.el, isLive) && floats(line.el))) {
+    if (isOnTop(line.el) || isToast(line.el)) {
       front.push(line);
       take(line);
     }

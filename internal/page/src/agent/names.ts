@@ -151,6 +151,8 @@ function generatedText(el: Element, pseudo: string): string {
 
 /** Something to tell a nameless control by. */
 export function hintOf(el: Element): string {
+  const box = el.getBoundingClientRect();
+  if (box.width >= innerWidth - 20 && box.height >= innerHeight - 20) return "backdrop";
   const inner = [el, ...[...el.querySelectorAll("*")].slice(0, 8)];
   for (const attribute of ["title", "data-testid", "id", "data-icon", "name"]) {
     for (const candidate of attribute === "id" ? [el] : inner) {

@@ -27,17 +27,20 @@ function shadowOfTag(tag: string): ShadowRoot | undefined {
 /** Splits text that holds a message, a place and a code frame. */
 function fromText(text: string, message = ""): BuildError {
   const lines = text.split("\n").filter((line) => line.trim());
-  const isCode = (line: string) => /^\s*>?\s*\d*\s*[|│]/.test(line);
-  const place = /(?:\.{0,2}\/)?[\w@.~[\]()/-]+\.\w+(?::\d+(?::\d+)?| \(?\d+:\d+)/.exec(text)?.[0] ?? "";
+  const isCode = (line: string) => /^\s*>?\s*\d*\s*[|│·]/.test(line);
+  const isProse = (line: string) => !isCode(line) && !/^\s+at |[╭╰╯]/.test(line);
+  const place = /(?:\.{0,2}\/)?[\w@.~][\w@.~[\]()/-]*\.\w+(?::\d+(?::\d+)?| \(?\d+:\d+)/.exec(text) ?? /^\.?\/\S+\.\w+$/m.exec(text);
+  const frame = new Set(lines.filter((line) => isCode(line) && /[^\s|│]/.test(line)).map((line) => line.trimEnd()));
   return {
     message:
       message ||
       lines
-        .filter((line) => !isCode(line) && !/^\s+at /.test(line))
+        .filter(isProse)
         .slice(0, 4)
+        .map((line) => line.trim())
         .join(" "),
-    file: place.replace(/ \(?/, ":"),
-    frame: lines.filter(isCode).join("\n"),
+    file: place?.[0].replace(/ \(?/, ":") ?? "",
+    frame: [...frame].slice(0, 12).join("\n"),
   };
 }
 

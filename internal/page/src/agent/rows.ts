@@ -12,6 +12,7 @@ export interface Span {
 /** Anything larger is a section of the page. */
 const LARGEST_ROW = 60;
 const MAX_SHAPES = 2000;
+const SECTION_ROLES = new Set(["main", "navigation", "banner", "contentinfo", "dialog", "alertdialog", "table", "scrollable"]);
 const NONE: string[] = [];
 
 // A list that shrinks to one item is still a list, so what was a row is remembered.
@@ -28,10 +29,12 @@ function controlsIn(span: Span, lines: Line[]): string[] {
   const isOneRow = span.end - span.start === 1 && lines[span.start]!.isRow;
   if (!controls || size < 2 || size > LARGEST_ROW || isOneRow || span.el.matches("td, th, [role$=cell]")) return NONE;
   const keys = new Set<string>();
+  let isSection = false;
   flatten(lines.slice(span.start, span.end), (line) => {
-    if (line.kind) keys.add(`${span.el.localName} ${line.role} ${line.name.replace(/\d+/g, "")}`);
+    isSection ||= SECTION_ROLES.has(line.role);
+    if (line.kind) keys.add(`${span.el.localName} ${line.role} ${line.name.replace(/\d+/g, "") || line.states.at(-1)}`);
   });
-  return [...keys];
+  return isSection ? NONE : [...keys];
 }
 
 export function markRepeatedRows(parent: Element, spans: Span[], lines: Line[]): void {

@@ -1,13 +1,14 @@
 import { closest, elementAt } from "./dom";
 import { elementOf } from "./ids";
 import type { Point } from "./pointer";
+import { scrollsByWheel } from "./shape";
 import { noteEffect } from "./watch";
 
 function scrollsOn(el: Element, vertical: boolean): boolean {
   if (el === document.scrollingElement || (el === document.body && getComputedStyle(document.documentElement).overflow === "visible")) return false;
   const style = getComputedStyle(el);
   const room = vertical ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth;
-  return room > 1 && /auto|scroll/.test(vertical ? style.overflowY : style.overflowX);
+  return room > 1 && (/auto|scroll/.test(vertical ? style.overflowY : style.overflowX) || (style.overflow !== "visible" && scrollsByWheel(el)));
 }
 
 /** The page, unless it is a fixed shell or lies behind a modal: then the pane in the middle. */

@@ -3,7 +3,7 @@ import { marksOf } from "./dom";
 import { flatten, isTextLine, makeLine, textUnder } from "./lines";
 import type { Line } from "./lines";
 import { hintOf, nameOf } from "./names";
-import { CELL_ROLES, NAMED_BY_CONTENT, STRUCTURE_ROLES, isField, refKind } from "./roles";
+import { CELL_ROLES, NAMED_BY_CONTENT, STRUCTURE_ROLES, isField, isToggle, refKind } from "./roles";
 import { statesOf } from "./states";
 import type { Sight } from "./visibility";
 
@@ -19,6 +19,8 @@ export interface Part {
   cursor: string;
   use: PointerUse;
   scrolls: boolean;
+  /** Its children can be dragged into another order. */
+  sorts: boolean;
   hasLine: boolean;
 }
 
@@ -39,19 +41,33 @@ export function pointerUse(el: Element, cursor: string, parent: Part | undefined
     if (el.getAttribute("draggable") === "true" || /(^|\s)ui-(sortable|draggable)-handle/.test(el.getAttribute("class") ?? "")) return "drag";
     if (el.hasAttribute("onclick") || el.hasAttribute("ondblclick")) return ownCursor && cursor === "pointer" ? "cursor" : "listener";
   }
+  if (parent.sorts) return "drag";
   if (ownCursor && cursor === "pointer") return "cursor";
-  if (marks?.has("click")) return "listener";
-  return marks && !parent.inControl && !parent.isControl ? "press" : "";
+  // A dialog's panel listens only to keep clicks from its backdrop.
+  if (marks?.has("click")) return parent.role.endsWith("dialog") && el.childElementCount > 1 ? "" : "listener";
+  return marks?.has("press") && !parent.inControl && !parent.isControl ? "press" : "";
 }
 
+export function sortsChildren(el: Element): boolean {
+  const marks = marksOf(el);
+  return (
+    marks !== undefined && marks.has("drop") && marks.has("press") && !marks.has("frameworkRoot") && el.childElementCount > 1 && !marks.has("click")
+  );
+}
+
+/** A virtual list may hide its overflow, and scroll by its own wheel listener. */
+export const scrollsByWheel = (el: Element) => marksOf(el)?.has("wheel") === true && !marksOf(el)!.has("frameworkRoot");
+
 export function scrollsInside(el: Element, sight: Sight): boolean {
-  if (sight.overflow === "visible" || !sight.visible || !/auto|scroll/.test(sight.overflow) || isField(el)) return false;
-  return el.scrollHeight - el.clientHeight > 24;
+  if (sight.overflow === "visible" || !sight.visible || isField(el)) return false;
+  return (/auto|scroll/.test(sight.overflow) || scrollsByWheel(el)) && el.scrollHeight - el.clientHeight > 24;
 }
 
 export function shape(part: Part, inner: Line[]): Line[] {
   const { el, role, sight } = part;
   if (part.isControl) return [control(part, inner)];
+  const widget = part.use && part.use !== "drag" && !role && asOneWidget(inner);
+  if (widget) return [widget];
   if (part.use && takesPointer(part, inner)) return [pointerTarget(part, inner)];
   const isStructure = STRUCTURE_ROLES.has(role);
   if (part.scrolls) {
@@ -102,7 +118,23 @@ function control(part: Part, inner: Line[]): Line {
   return line;
 }
 
-function takesPointer({ el, use, sight, inControl }: Part, inner: Line[]): boolean {
+/** The box of a dropdown or a switch holds one real control; the rest is its arrow, its knob or its value. */
+function asOneWidget(inner: Line[]): Line | undefined {
+  const controls: Line[] = [];
+  const texts: string[] = [];
+  if (inner.length > LARGEST_LISTENER || inner.some((line) => line.size > LARGEST_LISTENER)) return undefined;
+  flatten(inner, (line) => {
+    if (line.kind && line.role !== "clickable") controls.push(line);
+    else if (line.name && line.role !== "img" && !line.isLabel) texts.push(line.name);
+  });
+  const [only] = controls;
+  if (controls.length !== 1 || !isField(only!.el)) return undefined;
+  if (only!.role !== "combobox") return texts.length === 0 && isToggle(only!.el) ? only : undefined;
+  if (!texts.length || only!.states.some(([name]) => name === "value")) return texts.length > 1 ? undefined : only;
+  return { ...only!, states: [["value", texts.join(", ")], ...only!.states] };
+}
+
+function takesPointer({ el, role, use, sight, inControl }: Part, inner: Line[]): boolean {
   let size = 0;
   let controls = 0;
   for (const line of inner) {
@@ -115,6 +147,7 @@ function takesPointer({ el, use, sight, inControl }: Part, inner: Line[]): boole
   // A wrapper around a control and its label adds nothing to the control.
   if (controls && inner.every((line) => line.kind || line.isLabel)) return false;
   if (use === "cursor") return true;
+  if (controls && (role === "list" || role === "table" || inner.every((line) => line.controls))) return false;
   return size <= LARGEST_LISTENER && !(controls && el.parentElement === document.body && /^(app|root|__)/.test(el.id));
 }
 

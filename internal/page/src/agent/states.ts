@@ -12,7 +12,9 @@ const oncePassword = new WeakSet<Element>();
 /** A password field stays secret when the app reveals it. */
 export function isSecret(el: Element): boolean {
   if (!(el instanceof HTMLInputElement)) return false;
-  if (el.type === "password" || /(current|new)-password/.test(el.autocomplete)) oncePassword.add(el);
+  // Apps also write "new-password" on any field, to keep autofill out.
+  if (el.type === "password" || (el.autocomplete.endsWith("-password") && /current|pass|pwd/i.test(el.autocomplete.slice(0, -9) + el.name + el.id)))
+    oncePassword.add(el);
   return oncePassword.has(el);
 }
 
@@ -28,7 +30,8 @@ export const isInert = (el: Element) => closest(el, (outer) => outer.hasAttribut
 
 /** "true", "false" or "mixed"; null where the element cannot be checked. */
 export function checkedState(el: Element): string | null {
-  if (isToggle(el)) return el.indeterminate ? "mixed" : String(el.checked);
+  // A kit that cancels the native click keeps the real state in aria-checked.
+  if (isToggle(el) && !el.hasAttribute("aria-checked")) return el.indeterminate ? "mixed" : String(el.checked);
   return el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
 }
 
@@ -77,9 +80,8 @@ function ariaStates(el: Element, states: State[]): void {
     const state = attribute.slice(5);
     const value = el.getAttribute(attribute)!;
     if (state === "expanded") states.push([value === "true" ? "expanded" : "collapsed"]);
-    else if (state === "sort" && value !== "none") states.push([state, value]);
+    else if (state === "sort" && /scending|other/.test(value)) states.push([state, value]);
     else if (value === "false" || value === "") continue;
-    else if (state === "checked" && isToggle(el)) continue;
     else if (state === "required" && el.hasAttribute("required")) continue;
     else if (/^(checked|pressed|selected|current|invalid|required|busy)$/.test(state)) states.push([value === "mixed" ? "mixed" : state]);
   }
@@ -91,8 +93,9 @@ export function statesOf(el: Element, role: string, name: string, isControl: boo
   else if (isField(el) || isEditor(el)) fieldStates(el, role, name, states);
   else if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) states.push(["value", `${el.value}/${el.max}`]);
   else if (el.hasAttribute("aria-valuenow")) states.push(["value", valueOf(el)]);
-  else if (el.localName === "summary") states.push([el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed"]);
-  if (isToggle(el) && (el.checked || el.indeterminate)) states.push([el.indeterminate ? "mixed" : "checked"]);
+  else if (el.localName === "summary" && !el.hasAttribute("aria-expanded"))
+    states.push([el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed"]);
+  if (isToggle(el) && !el.hasAttribute("aria-checked") && (el.checked || el.indeterminate)) states.push([el.indeterminate ? "mixed" : "checked"]);
   if (el.hasAttributes()) ariaStates(el, states);
   if (isControl && isDisabled(el)) states.push(["disabled"]);
   return states;

@@ -95,10 +95,14 @@ export function standInFor(el: Element, known = new Map<Element, Sight | null>()
     if (label) return label;
   }
   const parent = parentOf(el);
-  if (!el.checkVisibility({ visibilityProperty: true }) || !shows(parent)) return null;
+  if (!el.checkVisibility({ visibilityProperty: true })) return null;
+  if (!shows(parent))
+    return parent && el.getAttribute("role") === "combobox" && shows(parentOf(parent)) && el.offsetHeight > 1 ? parentOf(parent) : null;
   if (isToggle(el) && el.offsetWidth <= 1)
     return closest(parent, (outer) => outer.matches("label")) ?? (parent.querySelectorAll("input").length === 1 ? parent : null);
-  return getComputedStyle(el).opacity === "0" && el.offsetHeight > 1 ? el : null;
+  const style = getComputedStyle(el);
+  if ((style.clip !== "auto" || style.clipPath !== "none") && el.type === "range") return parent;
+  return style.opacity === "0" && el.offsetHeight > 1 ? el : null;
 }
 
 function isDrawn(el: Element, known: Map<Element, Sight | null>): boolean {

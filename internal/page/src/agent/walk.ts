@@ -7,7 +7,7 @@ import { isBuildOverlay } from "./overlays";
 import { CELL_ROLES, CONTROL_ROLES, STRUCTURE_ROLES, isEditor, isField, roleOf } from "./roles";
 import { markRepeatedRows } from "./rows";
 import type { Span } from "./rows";
-import { pointerUse, scrollsInside, shape } from "./shape";
+import { pointerUse, scrollsInside, shape, sortsChildren } from "./shape";
 import type { Part } from "./shape";
 import { lookAt, pageSight, standInFor } from "./visibility";
 import type { Sight } from "./visibility";
@@ -75,11 +75,13 @@ export function walk(root: Element, restyled?: Set<Node>): Line[] {
     if (isField(el) && !(sight?.visible && sight.hasArea)) {
       sight = parent && standInFor(el, sights) ? { ...parent.sight, visible: true, hasArea: true, overflow: "visible" } : null;
     }
+    // A dropdown that cannot be typed in may keep its input in a transparent wrapper.
+    if (!sight && el.firstElementChild?.matches("input[role=combobox]")) enter(el.firstElementChild, parent);
     if (!sight || isBuildOverlay(el)) return forget(el);
     const role = sight.visible ? roleOf(el) : "";
     const isControl = CONTROL_ROLES.has(role);
     const cursor = sight.style.cursor;
-    const inLabel = (parent?.inLabel ?? false) || (el.localName === "label" && (el as HTMLLabelElement).control !== null);
+    const inLabel = (parent?.inLabel ?? false) || (el.localName === "label" && ((el as HTMLLabelElement).control !== null || el.id !== ""));
     const use = sight.visible && !isControl && !inLabel ? pointerUse(el, cursor, parent) : "";
     const scrolls = scrollsInside(el, sight);
     const hasLine = isControl || use !== "" || scrolls || STRUCTURE_ROLES.has(role) || CELL_ROLES.has(role);
@@ -98,6 +100,7 @@ export function walk(root: Element, restyled?: Set<Node>): Line[] {
       cursor,
       use,
       scrolls,
+      sorts: sortsChildren(el),
       hasLine,
       breaks,
       inLabel,

@@ -94,7 +94,9 @@ function isDecoration(node: Node): boolean {
 
 function isRealChange(record: MutationRecord, seen: Map<Node, Set<string>>): boolean {
   const { target, attributeName } = record;
-  if (!target.isConnected || isDecoration(target)) return false;
+  // CSS-in-JS adds the styles of a ripple on the first click.
+  const addsStyle = !attributeName && (target.nodeName === "STYLE" || (target === document.head && record.addedNodes[0]?.nodeName === "STYLE"));
+  if (!target.isConnected || addsStyle || isDecoration(target)) return false;
   if (record.type === "characterData") return true;
   if (!attributeName) {
     const moved = [...record.addedNodes, ...record.removedNodes];

@@ -10,6 +10,8 @@ const MARK_OF_EVENT = new SafeMap<unknown, Mark>()
   .set("contextmenu", "click")
   .set("mousedown", "press")
   .set("pointerdown", "press")
+  .set("wheel", "wheel")
+  .set("dragover", "drop")
   // Only a framework that delegates every event listens for this one.
   .set("dragexit", "frameworkRoot");
 
