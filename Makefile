@@ -45,3 +45,6 @@ cross:
 
 clean:
 	rm -rf bin dist node_modules
+
+soak: browser
+	go test -tags soak -run Soak -v -timeout 20m ./cmd/agent-browser

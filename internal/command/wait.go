@@ -121,6 +121,7 @@ func (e *Expect) Run(ctx context.Context, c *Call) (Result, error) {
 
 func (w *Wait) run(ctx context.Context, c *Call, limit time.Duration) (result Result, err error) {
 	options := c.reportOptions(w.Reporting)
+	options.AllErrors = w.NoErrors
 	var conditions []wait.Condition
 	var view *state.View
 	err = c.turn(ctx, func() (err error) {

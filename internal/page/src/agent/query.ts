@@ -69,7 +69,11 @@ function byText(scope: Element, wanted: string, includeHidden: boolean): Map<Ele
     if (score) {
       matched.add(el);
       found.set(el, score);
-    } else texts.set(el, "");
+      continue;
+    }
+    texts.set(el, "");
+    // It is passed on only to be counted as hidden.
+    if (!isVisible(el)) found.set(el, INEXACT);
   }
   return new Map([...found].toReversed());
 }

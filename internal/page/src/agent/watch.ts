@@ -10,17 +10,21 @@ import { isSecret } from "./states";
 
 /** More changes than this are an effect, whatever they are. */
 const MOST_WEIGHED = 200;
+/** A node that has changed by itself this often says nothing of a step, unless input surely changed it. */
+const RESTLESS = 3;
 /** What kits add to a control merely because it was pointed at, pressed or focused. */
 const COSMETIC = /[^\s;]*(hover|focus|ripple|wave|animating)[^\s;]*/gi;
 const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 
 const observer = new MutationObserver(onMutations);
-/** Nodes that change by themselves, such as a clock. */
-const restless = new WeakSet<Node>();
+/** How often each node has changed by itself, as a clock does. */
+const unprompted = new WeakMap<Node, number>();
 const restyledAt = new WeakMap<Node, number>();
 const waiters = new Set<() => void>();
 
 let changed = true;
+let loaded = false;
+let handlingInput = false;
 let step: { records: MutationRecord[]; effect: boolean; stored: string; url: string; focused: Element | null } | undefined;
 
 /** Counters that settling compares from one moment to the next. */
@@ -32,14 +36,17 @@ function onMutations(records: MutationRecord[]): void {
   noteMutations(records);
   checkLiveRegionsSoon();
   for (const wake of waiters) wake();
-  const cause = step ? ask("cause") : "background";
-  if (cause !== "background") tally.mutations++;
-  if (step && cause !== "background" && records.length + step.records.length > MOST_WEIGHED) step.effect = true;
+  const traced = ask("cause") ?? "unknown";
+  const inBackground = traced === "background" || (!step && loaded);
+  const isDirect = traced === "step" || handlingInput;
+  if (!inBackground) tally.mutations++;
+  if (step && !inBackground && records.length + step.records.length > MOST_WEIGHED) step.effect = true;
   for (const record of records.slice(0, MOST_WEIGHED)) {
-    if (cause === "background") {
-      restless.add(record.target);
+    const times = unprompted.get(record.target) ?? 0;
+    if (inBackground) {
+      unprompted.set(record.target, times + 1);
       if (record.type === "attributes") restyledAt.set(record.target, performance.now());
-    } else if (step && !step.effect && (cause === "step" || !restless.has(record.target))) step.records.push(record);
+    } else if (step && !step.effect && (isDirect || times < RESTLESS)) step.records.push(record);
   }
 }
 
@@ -86,6 +93,7 @@ export function beginWatching(): void {
 
 export function endWatching(): void {
   step = undefined;
+  loaded = true;
 }
 
 function isDecoration(node: Node): boolean {
@@ -156,6 +164,13 @@ function onClick(event: Event): void {
   if (event.target instanceof HTMLInputElement && event.target.type === "file") emit("chooser");
 }
 
+function onUserEvent(event: Event): void {
+  if (!event.isTrusted) return;
+  // However long its handlers take, what they change is seen before the next task.
+  handlingInput = true;
+  setTimeout(() => (handlingInput = false));
+}
+
 function onScroll(): void {
   tally.scrolls++;
   noteEffect();
@@ -164,6 +179,7 @@ function onScroll(): void {
 /** Safe to repeat, which matters since document.open() drops every listener. */
 export function listenTo(root: EventTarget): void {
   for (const type of ["input", "change", "toggle", "reset", "copy", "cut", "fullscreenchange"]) root.addEventListener(type, onInput, true);
+  for (const type of ["pointerover", "pointerdown", "click", "keydown"]) root.addEventListener(type, onUserEvent, true);
   root.addEventListener("click", onClick, true);
   root.addEventListener("invalid", onInvalid, true);
   root.addEventListener("scroll", onScroll, { capture: true, passive: true });

@@ -32,7 +32,7 @@ function start(method: string, url: string): Work {
   if (knownPaths.size >= MAX_PATHS) knownPaths.clear();
   knownPaths.set(path, true);
   const work = startRepeatable("", method + url, REPEATS, why);
-  if (!isLoading() && work.site?.rounds === 2) abandon(`${method} ${url}`);
+  if (!isLoading() && work.site?.rounds === 2) abandon(`${method} ${url} (keeps repeating)`);
   return work;
 }
 
