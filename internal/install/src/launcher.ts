@@ -3,6 +3,7 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
 /** By then the code that a session needs has been compiled, and goes into the cache too. */
@@ -51,4 +52,6 @@ if (process.argv[2] === "--version") {
     return process.argv[2] === "run-driver" && file.endsWith("Bundle.js") ? compileCached(this, source, file) : compile.call(this, source, file);
   };
   load("./cli.js");
+  // V8 would let a long-lived driver's heap grow to several times what it holds. Flags that are set any earlier void the cache.
+  setImmediate(() => setFlagsFromString("--heap-growing-percent=25"));
 }
