@@ -31,6 +31,7 @@ lint: node_modules
 	npx prettier --log-level warn --check $(SCRIPTS)
 	npx tsc -p tsconfig.json
 	npx tsc -p tsconfig.node.json
+	npx tsc -p tsconfig.extension.json
 
 # Generated files are committed, so that go install needs nothing else.
 fresh:

@@ -17,6 +17,7 @@ type aimed struct {
 	scrolled bool
 	begun    bool
 	field    page.Field
+	address  page.Address
 }
 
 // guarded is the element that a press must land on; a bare point takes whatever is there.
@@ -41,6 +42,9 @@ func (st *step) aim(target state.Target, how page.Approach) (found aimed, err er
 		found, err = st.aimOnce(target, how)
 		return err
 	})
+	if err == nil && target.Ref != "" && st.Record != nil {
+		st.durable[target.Written] = found.Durable(found.address)
+	}
 	if err == nil && found.begun {
 		st.begun, st.begunAs = found.Document, how.Begin
 	}
@@ -93,7 +97,7 @@ func aimAt(ctx context.Context, match state.Match, how page.Approach) (found aim
 
 // throughFrames carries a point out to the top document, past whatever may cover each frame.
 func throughFrames(ctx context.Context, match state.Match, aim page.Aim) (found aimed, err error) {
-	found = aimed{Match: match, scrolled: aim.Scrolled, begun: aim.Begun, field: aim.Field}
+	found = aimed{Match: match, scrolled: aim.Scrolled, begun: aim.Begun, field: aim.Field, address: aim.Address}
 	for owner, frame := match.Document.Owner(); owner != nil && aim.Obstacle == ""; owner, frame = owner.Owner() {
 		if aim, err = owner.ThroughFrame(ctx, frame, aim.Point); err != nil {
 			return found, err
@@ -122,6 +126,7 @@ func Obstacle(match state.Match, aim page.Aim) error {
 
 // click clicks, and confirms that the press reached the target.
 func (st *step) click(target aimed, click session.Click) error {
+	st.clicked, st.clickedIn = &target.at, target.Document
 	if err := st.input(target.guarded(), false, func(tab *session.Tab) error { return tab.Click(st.ctx, target.at, click) }); err != nil {
 		return err
 	}

@@ -100,10 +100,8 @@ func (st *step) upload(target state.Target, written string) error {
 		return err
 	}
 	// A file input is often hidden behind a styled button.
-	match, err := st.View.Locate(st.ctx, target, false)
-	if err != nil {
-		match, err = st.locate(target, true)
-	}
+	_, err = st.View.Locate(st.ctx, target, false)
+	match, err := st.locate(target, err != nil)
 	if err != nil {
 		return err
 	}

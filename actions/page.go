@@ -10,8 +10,6 @@ import (
 	"agent-browser/internal/secret"
 	"agent-browser/internal/text"
 	"agent-browser/session"
-	"agent-browser/state"
-	"agent-browser/wait"
 )
 
 // The limits on a viewport's side and on a pause.
@@ -81,27 +79,6 @@ func (st *step) navigate(how move) error {
 		return err
 	}
 	return st.settle(false)
-}
-
-// Open loads a fresh page in the current tab, numbers its refs from 0, and waits for it to settle.
-func (r Runner) Open(ctx context.Context, address string) (outcome state.Outcome) {
-	outcome.OnlyStep = state.OpenStep
-	loading, cancel := context.WithTimeout(ctx, cmp.Or(r.Limit, NavigationLimit))
-	defer cancel()
-	tab, err := r.View.Ready(loading)
-	if err == nil {
-		r.View.Renumber()
-		r.View.BeginBlindStep(state.OpenStep)
-		defer r.View.EndStep()
-		err = tab.Open(loading, address)
-	}
-	if err == nil || fault.Is(err, fault.DialogOpen) {
-		var settled wait.Settled
-		settled, err = wait.Settle(ctx, r.View.Session, min(cmp.Or(r.Limit, StepLimit), StepLimit), false)
-		outcome.Pending = settled.Pending
-	}
-	outcome.Failure = err
-	return outcome
 }
 
 func parseWait(args *arguments) func(*step) error {

@@ -46,6 +46,7 @@ func clickWith(click session.Click) func(*arguments) func(*step) error {
 				click.Modifiers = append(click.Modifiers, args.modifier(word))
 			}
 		}
+		args.action.Words = click.Modifiers
 		return func(st *step) error {
 			found, err := st.aimAndName(target, toPress)
 			if err != nil {

@@ -32,6 +32,17 @@ type Runner struct {
 	BaseURL string
 	// Limit bounds each wait of a step; 0 means the defaults.
 	Limit time.Duration
+	// Record, if set, is told of each step that succeeds.
+	Record func(Done)
+}
+
+// Done is a step that succeeded.
+type Done struct {
+	Action
+	// Durable holds, for each target that was a ref, a function that gives a target that will last.
+	Durable map[string]func() string
+	// Secret means that the value went into a secret field.
+	Secret bool
 }
 
 // Result is how a batch went.
@@ -50,10 +61,12 @@ func (r Runner) Run(ctx context.Context, batch []Action) (result Result) {
 			result.Steps = append(result.Steps, state.Step{Status: state.StepSkipped, Action: label})
 			continue
 		}
-		st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}}
+		st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}, durable: map[string]func() string{}}
 		line := state.Step{Status: state.StepOK, Action: label}
 		if result.Tree, result.Failure = st.run(action); result.Failure != nil {
 			line.Status = state.StepFailed
+		} else if r.Record != nil {
+			r.Record(Done{action, st.durable, st.secret})
 		}
 		if line.Details = st.details; st.shownValue != nil {
 			line.Action += ":" + text.Clip(r.View.Secrets.Known(*st.shownValue), longestShownValue)
@@ -79,6 +92,10 @@ type step struct {
 	details []string
 	// shownValue stays nil until it is known whether the value is a secret.
 	shownValue *string
+	secret     bool
+	durable    map[string]func() string
+	clicked    *page.Point
+	clickedIn  *session.Document
 	effect     bool
 	settled    wait.Settled
 	// begun is the document that began the step while it aimed, and begunAs says how.
@@ -104,6 +121,9 @@ func (st *step) run(action Action) (*state.Tree, error) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
+	}
+	if st.clicked != nil {
+		st.View.NoteClick(*st.clicked, st.clickedIn)
 	}
 	// A style such as :hover can show things with no change to the DOM.
 	st.effect = st.effect || len(tree.Nodes) != lines
@@ -131,7 +151,7 @@ func (st *step) note(detail string) { st.details = append(st.details, detail) }
 
 // showValue lets the step's line hold its value, masked if it goes into a secret field.
 func (st *step) showValue(value string, isSecret bool) {
-	if st.shownValue = &value; isSecret {
+	if st.shownValue, st.secret = &value, isSecret; isSecret {
 		st.shownValue = new(secret.Mask)
 	}
 	// An action with no target is known by its value.
@@ -153,6 +173,11 @@ func (st *step) locate(target state.Target, includeHidden bool) (match state.Mat
 		match, err = st.View.Locate(st.ctx, target, includeHidden)
 		return err
 	})
+	if err != nil || target.Ref == "" || st.Record == nil {
+		return match, err
+	}
+	address, err := match.Document.Address(st.ctx, match.ID)
+	st.durable[target.Written] = match.Durable(address)
 	return match, err
 }
 

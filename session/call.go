@@ -10,6 +10,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/guest"
 	"agent-browser/internal/text"
 )
 
@@ -105,6 +106,8 @@ func translate(err error) error {
 		return ErrDocumentGone
 	case holds("Connection closed", "could not send message", "Target crashed", "Page crashed", "has been closed"):
 		return fmt.Errorf("%w: %s", playwright.ErrTargetClosed, firstLine(message))
+	case holds(guest.Refusal):
+		return fault.New(fault.Unsupported, "%s", firstLine(message[strings.Index(message, guest.Refusal):])).WithHint("use a browser that we launch for that")
 	case holds("Unknown key"):
 		return fault.New(fault.Usage, "%s", firstLine(message)).WithHint("name keys as in Enter, ArrowDown or Control+a")
 	}

@@ -148,7 +148,7 @@ func (l *link) onConsoleEvent(method string, params object) {
 		if details.Exception.Subtype != "error" {
 			args = slices.Insert(args, 0, remoteObject{Description: details.Text})
 		}
-		l.log(&journal.Message{Level: "error", Thrown: true, Frames: frames}, args)
+		l.log(&journal.Message{Level: "error", Thrown: true, Frames: frames, Source: details.URL}, args)
 	case "Log.entryAdded":
 		l.onBrowserLog(params)
 	}
@@ -161,6 +161,9 @@ func (l *link) onConsoleCall(params object) {
 		StackTrace protocolStack
 	}](params)
 	message := &journal.Message{Level: "log"}
+	if frames := event.StackTrace.CallFrames; len(frames) > 0 {
+		message.Source = frames[0].URL
+	}
 	switch event.Type {
 	case "endGroup", "clear":
 		return

@@ -224,3 +224,15 @@ func Each(documents []*Document, call func(i int, d *Document) error) error {
 	}
 	return nil
 }
+
+// Origin is where the document's viewport begins in the top document's.
+func (d *Document) Origin(ctx context.Context) (origin page.Point, err error) {
+	for owner, frame := d.Owner(); owner != nil; owner, frame = owner.Owner() {
+		offset, err := owner.FrameOrigin(ctx, frame)
+		if err != nil {
+			return origin, err
+		}
+		origin.X, origin.Y = origin.X+offset.X, origin.Y+offset.Y
+	}
+	return origin, nil
+}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"agent-browser/internal/page"
+	"agent-browser/internal/text"
 )
 
 // A navigation that the page asks for may never start: the app can cancel it, or it goes to another program.
@@ -147,7 +148,10 @@ func (l *link) onFrameEvent(method string, params object) {
 		s.step.expectTab()
 	case "Page.downloadWillBegin":
 		t.frame(id).stopNavigating()
-		s.step.expectDownload()
+		if s.step.expectDownload(); s.lease.relay != nil {
+			s.step.effect, s.step.downloadUntil = true, time.Time{}
+			s.events.note("the attached browser is downloading " + text.Quote(text.Clip(field("suggestedFilename"), 100)) + " as its own settings say")
+		}
 	default:
 		return
 	}

@@ -2,17 +2,23 @@ package session
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
 	"sync"
 
+	"github.com/gofrs/flock"
 	"github.com/mxschmitt/playwright-go"
 
 	"agent-browser/internal/fault"
 	"agent-browser/internal/text"
 )
+
+const browserGone = "the browser crashed, or was killed or closed"
 
 // DisplayVariables are those through which a program reaches the screen.
 var DisplayVariables = []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"}
@@ -32,23 +38,57 @@ type launched struct {
 	users int
 }
 
-func (p *Pool) launchedContext(ctx context.Context, d *driver, options Options) (*lease, error) {
-	b, err := p.share(ctx, d, options.Launch)
+func (p *Pool) launchedContext(ctx context.Context, d *driver, launch Launch, options playwright.BrowserNewContextOptions) (*lease, error) {
+	b, err := p.share(ctx, d, launch)
 	if err != nil {
 		return nil, err
 	}
-	browserContext, err := b.NewContext(playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: options.Width, Height: options.Height}})
+	browserContext, err := b.NewContext(options)
 	if err != nil {
 		p.leave(b)
 		return nil, err
 	}
 	ended, end := context.WithCancelCause(b.ended)
-	return &lease{context: browserContext, browser: b.about, ended: ended, release: sync.OnceFunc(func() {
+	return &lease{context: browserContext, browser: b.about, ended: ended, release: sync.OnceValue(func() error {
 		if ended.Err() == nil {
 			_ = within(closeLimit, func() error { return browserContext.Close() }) // it ends with its browser at the latest
 		}
 		end(nil)
 		p.leave(b)
+		return nil
+	})}, nil
+}
+
+// persistentContext launches a browser of its own on a profile folder.
+func (d *driver) persistentContext(ctx context.Context, options Options, made playwright.BrowserNewContextOptions) (*lease, error) {
+	if err := os.MkdirAll(options.UserDataDir, 0o700); err != nil {
+		return nil, fault.File(err, "make the user data folder")
+	}
+	// A headless shell does not lock its profile, and two of them would corrupt it.
+	lock := flock.New(filepath.Join(options.UserDataDir, "agent-browser.lock"))
+	if free, err := lock.TryLock(); err != nil || !free {
+		return nil, fault.New(fault.BrowserFailed, "another session is using %s", options.UserDataDir).WithHint("close it first, or share the login through `profile save`")
+	}
+	var browserContext playwright.BrowserContext
+	about, err := d.launch(ctx, options.Launch, func(launch playwright.BrowserTypeLaunchOptions) (err error) {
+		// These options are the other two together.
+		both := decode[object](launch)
+		maps.Copy(both, decode[object](made))
+		browserContext, err = d.Chromium.LaunchPersistentContext(options.UserDataDir, decode[playwright.BrowserTypeLaunchPersistentContextOptions](both))
+		return err
+	})
+	if err != nil {
+		return nil, errors.Join(err, lock.Unlock())
+	}
+	if browser := browserContext.Browser(); browser != nil {
+		about.Version = browser.Version()
+	}
+	ended, end := context.WithCancelCause(d.ended)
+	browserContext.OnClose(func(playwright.BrowserContext) { end(lostBecause(browserGone)) })
+	return &lease{context: browserContext, browser: about, ended: ended, release: sync.OnceValue(func() error {
+		_ = within(closeLimit, func() error { return browserContext.Close() }) // it ends with the driver at the latest
+		end(nil)
+		return lock.Unlock()
 	})}, nil
 }
 
@@ -67,7 +107,7 @@ func (p *Pool) share(ctx context.Context, d *driver, launch Launch) (*launched, 
 			return nil, err
 		}
 		ended, end := context.WithCancelCause(d.ended)
-		b.OnDisconnected(func(playwright.Browser) { end(lostBecause("the browser crashed, or was killed or closed")) })
+		b.OnDisconnected(func(playwright.Browser) { end(lostBecause(browserGone)) })
 		b.ended, b.about.Version = ended, b.Version()
 		p.browsers[launch] = b
 	}
@@ -78,7 +118,7 @@ func (p *Pool) share(ctx context.Context, d *driver, launch Launch) (*launched, 
 func (p *Pool) leave(b *launched) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if b.users--; b.users > 0 {
+	if b.users--; b.users > 0 || p.KeepsBrowser {
 		return
 	}
 	for launch, other := range p.browsers {
@@ -147,6 +187,7 @@ func launchFailure(executable string, err error) error {
 
 // Retire keeps later sessions out of a running browser, which ends with the last session that it has.
 func (p *Pool) Retire(launch Launch) {
+	p.dropSpare()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	delete(p.browsers, launch)

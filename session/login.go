@@ -13,9 +13,9 @@ import (
 // Login is cookies, local storage and IndexedDB, as a Playwright storage state.
 type Login []byte
 
-// withTempFile lends a private file. playwright-go keeps IndexedDB only by way of one.
+// withTempFile lends a private file. playwright-go hands over traces and IndexedDB only by way of one.
 func withTempFile(dir string, content []byte, use func(path string) error) error {
-	path, err := files.Reserve(dir, "login.json")
+	path, err := files.Reserve(dir, "scratch")
 	if err != nil {
 		return err
 	}

@@ -174,6 +174,7 @@ func (f *flight) isTopDocument() bool { return f.Type == "Document" && f.frame =
 
 func (f *flight) respond(response protocolResponse) {
 	t := f.link.tab
+	f.Mocked = t.session.claimMocked(f.Method, f.URL)
 	f.Status, f.MIMEType, f.responded, f.Handle = response.Status, response.MimeType, time.Now(), bodyHandle{f.link, f.id}
 	if f.ResponseHeaders == nil {
 		f.ResponseHeaders = response.Headers
@@ -227,7 +228,7 @@ func (f *flight) fail(params object) {
 	case event.Canceled && event.BlockedReason == "":
 		f.Cancelled = f.Status == 0
 	default:
-		f.Failure = event.ErrorText
+		f.Failure, f.Mocked = event.ErrorText, f.Mocked || f.link.tab.session.claimMocked(f.Method, f.URL)
 		if event.CorsErrorStatus.CorsError != "" {
 			f.Failure = "blocked by CORS (" + event.CorsErrorStatus.CorsError + ")"
 		} else if event.BlockedReason != "" && event.BlockedReason != "inspector" {

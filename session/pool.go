@@ -10,6 +10,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/guest"
 	"agent-browser/internal/install"
 )
 
@@ -19,17 +20,30 @@ type Pool struct {
 	TempDir string
 	// Log takes the driver's diagnostics.
 	Log io.Writer
+	// KeepsSpare keeps a blank session ready for the next Open.
+	KeepsSpare bool
+	// KeepsBrowser keeps a browser that has no session running.
+	KeepsBrowser bool
+
+	// opening lets Close wait for a browser that was given up on, which may be rented.
+	opening sync.WaitGroup
 
 	mu       sync.Mutex
 	driver   *driver
 	browsers map[Launch]*launched
+
+	// Each of these is taken before mu, never after.
+	dialing sync.Mutex
+	hosts   map[Attach]*hosted
+	sparing sync.Mutex
+	spare   *Session
 }
 
 // driver is a running Playwright.
 type driver struct {
 	*playwright.Playwright
 	install.Driver
-	tempDir string
+	version, tempDir string
 	// ended is cancelled, with the cause, when the process exits.
 	ended context.Context
 }
@@ -40,7 +54,10 @@ type lease struct {
 	browser Browser
 	// ended is cancelled, with the cause, when the context is gone.
 	ended   context.Context
-	release func()
+	release func() error
+	// host and relay are set where we are a guest.
+	host  *guest.Browser
+	relay *guest.Relay
 }
 
 func lostBecause(reason string) error {
@@ -48,26 +65,39 @@ func lostBecause(reason string) error {
 }
 
 // Open starts a session on a blank tab, with the login if there is one.
-func (p *Pool) Open(ctx context.Context, options Options, login Login) (*Session, error) {
+func (p *Pool) Open(ctx context.Context, options Options, login Login) (s *Session, err error) {
+	if login == nil {
+		s = p.takeSpare(options)
+	}
+	if s == nil {
+		if s, err = p.open(ctx, options, login); err != nil {
+			return nil, err
+		}
+	}
+	p.prepareSpare(s)
+	return s, nil
+}
+
+func (p *Pool) open(ctx context.Context, options Options, login Login) (*Session, error) {
 	type outcome struct {
 		lease *lease
 		err   error
 	}
 	done := make(chan outcome)
-	go func() {
+	p.opening.Go(func() {
 		var result outcome
 		result.err = guard(func() (err error) {
-			result.lease, err = p.acquire(ctx, options)
+			result.lease, err = p.acquire(ctx, &options)
 			return err
 		})
 		select {
 		case done <- result:
 		case <-ctx.Done():
 			if result.lease != nil {
-				result.lease.release()
+				_ = result.lease.release()
 			}
 		}
-	}()
+	})
 	select {
 	case result := <-done:
 		if result.err != nil {
@@ -79,12 +109,24 @@ func (p *Pool) Open(ctx context.Context, options Options, login Login) (*Session
 	}
 }
 
-func (p *Pool) acquire(ctx context.Context, options Options) (*lease, error) {
+func (p *Pool) acquire(ctx context.Context, options *Options) (*lease, error) {
 	d, err := p.runningDriver(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return p.launchedContext(ctx, d, options)
+	if options.Attach.IsGuest() {
+		return p.guestContext(ctx, d, options.Attach)
+	}
+	made, err := d.contextOptions(options)
+	switch {
+	case err != nil:
+		return nil, err
+	case options.Attach.Route == ViaServer:
+		return d.remoteContext(ctx, options.Attach, made)
+	case options.UserDataDir != "":
+		return d.persistentContext(ctx, *options, made)
+	}
+	return p.launchedContext(ctx, d, options.Launch, made)
 }
 
 func (p *Pool) runningDriver(ctx context.Context) (*driver, error) {
@@ -119,12 +161,15 @@ func (p *Pool) runningDriver(ctx context.Context) (*driver, error) {
 	if err != nil {
 		return nil, fault.New(fault.BrowserFailed, "cannot start Playwright's driver: %v", err).WithHint("run `agent-browser doctor`")
 	}
-	p.driver, p.browsers = &driver{pw, installed, p.TempDir, ended}, map[Launch]*launched{}
+	p.driver, p.browsers = &driver{pw, installed, install.DriverVersion(), p.TempDir, ended}, map[Launch]*launched{}
 	return p.driver, nil
 }
 
 // Close stops the driver, which stops its browsers.
 func (p *Pool) Close() {
+	p.sparing.Lock()
+	defer p.sparing.Unlock()
+	p.opening.Wait()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if d := p.driver; d != nil && d.ended.Err() == nil && within(closeLimit, d.Stop) != nil && d.ended.Err() == nil {

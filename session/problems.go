@@ -3,16 +3,17 @@ package session
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"agent-browser/internal/files"
+	"agent-browser/internal/secret"
 	"agent-browser/internal/stack"
+	"agent-browser/internal/text"
 	"agent-browser/session/journal"
 )
 
@@ -24,9 +25,7 @@ const (
 // Problems lists the unreported errors, and the earlier ones of the current document.
 // With take, they count as reported from now on.
 func (s *Session) Problems(ctx context.Context, take bool) (problems []journal.Problem, dropped int) {
-	ctx, cancel := context.WithTimeout(ctx, lookupLimit)
-	defer cancel()
-	_ = s.await(ctx, func() bool { return s.lookups == 0 }) // late evidence is left out
+	s.AwaitEvidence(ctx)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	document := ""
@@ -36,16 +35,31 @@ func (s *Session) Problems(ctx context.Context, take bool) (problems []journal.P
 	return s.journal.Problems(document, take)
 }
 
-// SourceFrames maps a stack to the app's own source. Calls must not overlap.
-func (t *Tab) SourceFrames(ctx context.Context, stacks ...*[]stack.Frame) {
+// AwaitEvidence waits a moment for the bodies and logged objects that are being read.
+func (s *Session) AwaitEvidence(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, lookupLimit)
+	defer cancel()
+	_ = s.await(ctx, func() bool { return s.lookups == 0 }) // late evidence is left out
+}
+
+// SourceFrames maps stacks to the app's own source. Calls must not overlap.
+func (s *Session) SourceFrames(ctx context.Context, mask *secret.Masker, stacks ...*[]stack.Frame) {
 	ctx, cancel := context.WithTimeout(ctx, sourceMapLimit)
 	defer cancel()
-	at := t.Location()
-	if t.stacksOf != at.Document || t.stacks == nil {
-		t.stacks, t.stacksOf = &stack.Resolver{Scripts: t, Root: t.session.Options().Root}, at.Document
-	}
+	t, err := s.Current()
 	for _, frames := range stacks {
+		if err != nil {
+			*frames = nil
+			continue
+		}
+		at := t.Location()
+		if t.stacksOf != at.Document || t.stacks == nil {
+			t.stacks, t.stacksOf = &stack.Resolver{Scripts: t, Root: s.Options().Root}, at.Document
+		}
 		*frames = t.stacks.Resolve(ctx, *frames, at.URL)
+		for i := range *frames {
+			(*frames)[i].File = text.Clip(mask.Text((*frames)[i].File), 200)
+		}
 	}
 }
 
@@ -64,16 +78,11 @@ func (t *Tab) Fetch(ctx context.Context, address string) (string, error) {
 	if !isScript || OriginOf(address) == "" || OriginOf(address) != OriginOf(at.URL) && !IsLoopback(parsed.Hostname()) {
 		return "", errors.New("not a script of the app")
 	}
-	return race(ctx, t.session, nil, func() (string, error) {
-		response, err := t.session.lease.context.Request().Get(address, playwright.APIRequestContextGetOptions{
-			Timeout: millisLeft(ctx), MaxRedirects: new(0), FailOnStatusCode: new(true), IgnoreHttpsErrors: new(IsLoopback(parsed.Hostname())),
-		})
-		if err != nil {
-			return "", err
-		}
-		defer func() { _ = response.Dispose() }()
-		return response.Text()
-	})
+	response, err := t.session.HTTP(ctx, HTTPRequest{Method: http.MethodGet, URL: address, NoRedirects: true})
+	if err == nil && response.Status != http.StatusOK {
+		return "", errors.New(http.StatusText(response.Status))
+	}
+	return string(response.Body), err
 }
 
 // readScript reads from disk only within the project, or beside a page that is itself a file.

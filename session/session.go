@@ -6,6 +6,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -29,6 +30,8 @@ type Session struct {
 
 	lease   *lease
 	tempDir string
+	// tracing is used only by commands, which take turns.
+	tracing bool
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -42,9 +45,13 @@ type Session struct {
 	journal journal.Journal
 	flights map[string]*flight
 	// lookups counts the bodies and logged objects that are being read.
-	lookups int
-	step    step
-	events  Events
+	lookups   int
+	step      step
+	events    Events
+	emulation Emulation
+	mocks     []*Mock
+	// mocked holds the requests that a mock has answered and that the journal has yet to mark.
+	mocked []string
 }
 
 func newSession(ctx context.Context, lease *lease, options Options, login Login, tempDir string) (*Session, error) {
@@ -66,8 +73,7 @@ func newSession(ctx context.Context, lease *lease, options Options, login Login,
 		err = s.openFirstTab(ctx)
 	}
 	if err != nil {
-		s.Close()
-		return nil, err
+		return nil, errors.Join(s.Close(), err)
 	}
 	return s, nil
 }
@@ -99,9 +105,9 @@ func (s *Session) WhyEnded() string {
 func (s *Session) Ended() <-chan struct{} { return s.lease.ended.Done() }
 
 // Close ends the session, and with it any call that is under way.
-func (s *Session) Close() {
+func (s *Session) Close() error {
 	s.lose(fault.New(fault.NoSession, "the session was closed").WithHint("start another with `agent-browser open URL`"))
-	s.lease.release()
+	return s.lease.release()
 }
 
 // Options are those in force.

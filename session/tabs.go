@@ -8,6 +8,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/page"
 	"agent-browser/internal/stack"
 )
 
@@ -85,6 +86,17 @@ func (t *Tab) attach() {
 		if err := t.link.readFrames(); err != nil {
 			return err
 		}
+		if emulation := s.Emulation(); emulation.ColorScheme != "" || emulation.ReducedMotion {
+			if err := emulation.applyMedia(t.page); err != nil {
+				return err
+			}
+		}
+		if s.lease.relay != nil {
+			// An unfocused or covered window would draw nothing and drop input.
+			if _, err := t.link.send("Emulation.setFocusEmulationEnabled", object{"enabled": true}); err != nil {
+				return err
+			}
+		}
 		return t.link.enable()
 	})
 	if err == nil {
@@ -106,6 +118,10 @@ func (t *Tab) catchUp() {
 		return
 	}
 	s := t.session
+	if s.lease.relay != nil {
+		// In an attached browser the hook comes late. It sees less then, and nothing else depends on it.
+		_, _ = t.link.send("Runtime.evaluate", object{"expression": page.HookScript()})
+	}
 	s.update(func() { t.main().loadingSince = s.step.openNumber() })
 	go func() {
 		_ = guard(func() error { return t.page.WaitForLoadState() }) // whatever ended the wait, the load is over
@@ -208,7 +224,7 @@ func (s *Session) newTab(ctx context.Context, open func() (playwright.Page, erro
 	if ended != nil {
 		return nil, fault.New(fault.BrowserFailed, "a new tab closed as it opened").WithHint("run `agent-browser doctor`")
 	}
-	if options := s.Options(); p.ViewportSize() != nil && *p.ViewportSize() != (playwright.Size{Width: options.Width, Height: options.Height}) {
+	if options := s.Options(); p.ViewportSize() == nil || *p.ViewportSize() != (playwright.Size{Width: options.Width, Height: options.Height}) {
 		return t, t.Resize(ctx, options.Width, options.Height)
 	}
 	return t, nil
@@ -231,6 +247,7 @@ type TabInfo struct {
 	ID      int    `json:"id"`
 	URL     string `json:"url"`
 	Current bool   `json:"current,omitempty"`
+	Loading bool   `json:"loading,omitempty"`
 	Tab     *Tab   `json:"-"`
 }
 
@@ -240,7 +257,7 @@ func (s *Session) Tabs() (tabs []TabInfo) {
 	defer s.mu.Unlock()
 	for _, t := range s.tabs {
 		if t.ready {
-			tabs = append(tabs, TabInfo{ID: t.ID, URL: t.main().url, Current: t == s.current, Tab: t})
+			tabs = append(tabs, TabInfo{ID: t.ID, URL: t.main().url, Current: t == s.current, Loading: t.main().loadingSince != 0, Tab: t})
 		}
 	}
 	return tabs

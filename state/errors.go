@@ -133,7 +133,8 @@ func (v *View) Errors(ctx context.Context, options Options, take bool) Errors {
 		default:
 			found.Network = append(found.Network, entry)
 		}
-		if entry.New {
+		// A mocked failure was asked for.
+		if entry.New && !entry.Mocked {
 			found.fresh++
 		}
 	}
@@ -158,23 +159,15 @@ func (v *View) mapStacks(ctx context.Context, found Errors, mask *secret.Masker)
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b *Entry) int { return a.Count - b.Count })
-	tab, err := v.Current()
 	var stacks []*[]stack.Frame
 	for i, entry := range entries {
-		if i < mostMapped && err == nil {
+		if i < mostMapped {
 			stacks = append(stacks, &entry.Stack)
 		} else {
 			entry.Stack = nil
 		}
 	}
-	if len(stacks) > 0 {
-		tab.SourceFrames(ctx, stacks...)
-	}
-	for _, frames := range stacks {
-		for i := range *frames {
-			(*frames)[i].File = text.Clip(mask.Text((*frames)[i].File), 200)
-		}
-	}
+	v.SourceFrames(ctx, mask, stacks...)
 }
 
 // lines writes the errors within a budget. The rarest are kept, since a flood tends to have one cause.

@@ -24,6 +24,9 @@ type Match struct {
 	// Point is set for a target that is a point, and lies in the top document's viewport.
 	Point *page.Point
 
+	// tree and index are set for a match that a ref gave.
+	tree    *Tree
+	index   int
 	control int
 	rank    int
 }

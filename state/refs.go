@@ -15,10 +15,10 @@ const mostAbsentRefs = 5000
 
 // shownControl is what a ref was last shown to mean.
 type shownControl struct {
-	ref                    string
-	element, rowElement    elementKey
-	meaning                meaning
-	role, name, row, place string
+	ref                             string
+	element, rowElement             elementKey
+	meaning                         meaning
+	role, name, row, rowRole, place string
 	// round is the last assignment in which it was on the page.
 	round int
 }
@@ -27,7 +27,7 @@ func (c *shownControl) remember(t *Tree, i int) {
 	n := &t.Nodes[i]
 	c.meaning, c.role, c.name, c.row, c.place, c.rowElement = n.meaning, n.Role, n.Name, t.RowLabel(i), n.place, elementKey{}
 	if n.meaning.rowIndex >= 0 {
-		c.rowElement = t.Nodes[n.meaning.rowIndex].key()
+		c.rowElement, c.rowRole = t.Nodes[n.meaning.rowIndex].key(), t.Nodes[n.meaning.rowIndex].Role
 	}
 }
 

@@ -57,16 +57,20 @@ func (v *View) show(ctx context.Context, t *Tree, out *Page, options Options, bu
 	} else if len(out.Lines) == 0 {
 		out.heading += " empty"
 	}
-	out.Elements = func() (elements []Element) {
+	out.Elements = s.elements(printed)
+	shown.record(t, printed, isDiff && !cut, options.Scope == nil && !options.Interactive)
+	return nil
+}
+
+func (s *selection) elements(printed []int) elementList {
+	return func() (elements []Element) {
 		for _, i := range printed {
-			if t.Nodes[i].Kind != "" {
-				elements = append(elements, t.element(i, len(elements), s.longest, found.marks[i]))
+			if s.tree.Nodes[i].Kind != "" {
+				elements = append(elements, s.tree.element(i, len(elements), s.longest, s.changes.marks[i]))
 			}
 		}
 		return elements
 	}
-	shown.record(t, printed, isDiff && !cut, options.Scope == nil && !options.Interactive)
-	return nil
 }
 
 // record notes what was printed. A caller who has read every change knows the whole page.

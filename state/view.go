@@ -19,6 +19,9 @@ type View struct {
 	latest   *Tree
 	// used lists the refs that the current batch has acted on since the page was last read.
 	used []string
+	// lastClick is in the coordinates of the page, not of the viewport.
+	lastClick page.Point
+	clickedIn *session.Document
 }
 
 type shownPage struct {
@@ -145,5 +148,5 @@ func (v *View) resolve(t *Tree, ref string) (Match, error) {
 	if shown.refs.bind(shown.refs.byRef[ref], n); !slices.Contains(v.used, ref) {
 		v.used = append(v.used, ref)
 	}
-	return Match{Element: n.Element(), Role: n.Role, Name: n.Name, control: n.ID}, nil
+	return Match{Element: n.Element(), Role: n.Role, Name: n.Name, control: n.ID, tree: t, index: at}, nil
 }

@@ -109,6 +109,9 @@ func Value(target state.Target, wanted string, attached bool) Condition {
 			return "", err
 		}
 		field, err := match.Document.Field(ctx, match.ID)
+		if field.Secret {
+			v.Secrets.Remember(wanted)
+		}
 		has := field.Value
 		if field.Kind == page.Toggle || field.Kind == page.Radio {
 			has = field.Checked
@@ -117,7 +120,6 @@ func Value(target state.Target, wanted string, attached bool) Condition {
 		case err != nil || has == wanted || field.Kind == page.SelectField && field.RawValue == wanted:
 			return "", err
 		case field.Secret:
-			v.Secrets.Remember(wanted)
 			return fmt.Sprintf("%s holds another value than %s", target, secret.Mask), nil
 		}
 		return fmt.Sprintf("%s holds %s, not %s", target, text.Quote(text.Clip(has, 200)), text.Quote(text.Clip(wanted, 200))), nil

@@ -43,7 +43,9 @@ func TestStories(t *testing.T) {
 			"ab":      runProgram,
 			"fails":   failsWith,
 			"release": func(ts *testscript.TestScript, _ bool, args []string) { ts.Value("site").(*site).release(args[0]) },
-			"reached": func(ts *testscript.TestScript, _ bool, args []string) { <-ts.Value("site").(*site).gate("reached-" + args[0]) },
+			"reached": func(ts *testscript.TestScript, _ bool, args []string) {
+				<-ts.Value("site").(*site).gate("reached-" + args[0])
+			},
 			"shorter": shorterThan,
 			"capture": capture,
 			"private": isPrivate,

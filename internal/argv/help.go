@@ -28,7 +28,7 @@ func overview(specs []command.Spec) string {
 	var rows [][2]string
 	for i, spec := range specs {
 		first, _, _ := strings.Cut(spec.Name, " ")
-		if i > 0 && strings.HasPrefix(specs[i-1].Name+" ", first+" ") {
+		if len(familyOf(specs[:i], first)) > 0 {
 			continue
 		}
 		var verbs []string

@@ -9,21 +9,28 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"agent-browser/internal/argv"
 	"agent-browser/internal/command"
 	"agent-browser/internal/daemon"
 	"agent-browser/internal/devserver"
 	"agent-browser/internal/fault"
+	"agent-browser/internal/flow"
 	"agent-browser/internal/home"
+	"agent-browser/internal/httpapi"
+	"agent-browser/internal/mcp"
+	"agent-browser/internal/script"
 	"agent-browser/internal/setup"
 	"agent-browser/internal/terminal"
 	"agent-browser/state"
 )
 
+const noticeDelay = 1500 * time.Millisecond
+
 // Specs lists every command, in the order of the help.
 func Specs() []command.Spec {
-	return slices.Concat(command.Specs, setup.Specs)
+	return slices.Concat(command.Specs, command.LocalSpecs, flow.Specs, script.Specs, setup.Specs, httpapi.Specs, mcp.Specs, completionSpecs)
 }
 
 // Main runs the program and returns its exit status.
@@ -39,6 +46,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	}
 	if len(args) == 2 && args[0] == devserver.KeeperArgument {
 		return devserver.Keep(args[1])
+	}
+	if len(args) > 0 && args[0] == completeArgument {
+		_, _ = fmt.Fprint(stdout, complete(args[1:]))
+		return 0
 	}
 	term := terminal.New(stdin, stdout, stderr)
 	asJSON := slices.Contains(args, "--json")
@@ -70,13 +81,33 @@ func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
 	client := daemon.Client{Project: project}
 	local, isLocal := invocation.Command.(command.Local)
 	if !isLocal {
+		defer tellOfWaiting(invocation, term)()
 		// A signal ends this process, and the daemon takes the hang-up as its cue to cancel.
 		return client.Run(context.Background(), caller.Request(invocation.Spec, invocation.Command))
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	result, err := local.RunLocally(ctx, command.Surroundings{Caller: caller, Project: project, Terminal: term, Runner: client, Specs: Specs()})
-	return command.NewReply("", result, err, *asJSON)
+	here := command.Surroundings{Caller: caller, Project: project, Terminal: term, Runner: client}
+	result, err := local.RunLocally(ctx, here)
+	return here.Bound(command.NewReply("", result, err, *asJSON), local)
+}
+
+// tellOfWaiting shows progress on a terminal, and anywhere says what a slow command is waiting for.
+func tellOfWaiting(invocation argv.Invocation, term *terminal.Terminal) (done func()) {
+	activity := invocation.Spec.Name
+	if busy, ok := invocation.Command.(interface{ Activity() string }); ok {
+		activity = busy.Activity()
+	}
+	stop := term.Progress(activity)
+	waiter, ok := invocation.Command.(interface{ Waiting() string })
+	if !ok || waiter.Waiting() == "" {
+		return stop
+	}
+	notice := time.AfterFunc(noticeDelay, func() { term.Warn(waiter.Waiting()) })
+	return func() {
+		notice.Stop()
+		stop()
+	}
 }
 
 func show(reply command.Reply, term *terminal.Terminal, asJSON bool) int {

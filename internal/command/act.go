@@ -24,6 +24,8 @@ func (a *Act) Check() (err error) {
 // Run implements Command.
 func (a *Act) Run(ctx context.Context, c *Call) (Result, error) {
 	c.beginSteps()
-	result := c.runner().Run(ctx, a.batch)
+	runner := c.runner()
+	runner.Record = c.recorder(a.Timeout)
+	result := runner.Run(ctx, a.batch)
 	return c.report(ctx, result.Tree, result.Outcome, c.reportOptions(a.Reporting))
 }

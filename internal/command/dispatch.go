@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -24,8 +23,6 @@ import (
 	"agent-browser/wait"
 )
 
-const keptOutputs = 50
-
 // Call is one command under way.
 type Call struct {
 	Request
@@ -37,8 +34,8 @@ type Call struct {
 	sized   Size
 }
 
-// Find returns the Spec of a command that the dispatcher runs.
-func Find(name string) (Spec, bool) {
+// Lookup returns the Spec of a command that the dispatcher runs.
+func Lookup(name string) (Spec, bool) {
 	at := slices.IndexFunc(Specs, func(spec Spec) bool { return spec.Name == name })
 	if at < 0 {
 		return Spec{}, false
@@ -49,7 +46,7 @@ func Find(name string) (Spec, bool) {
 // Decode reads and checks a command's arguments.
 func (s Spec) Decode(args json.RawMessage) (any, error) {
 	command := s.New()
-	decoder := json.NewDecoder(bytes.NewReader(args))
+	decoder := json.NewDecoder(bytes.NewReader(s.wrapSingles(args)))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(command); err != nil && len(bytes.TrimSpace(args)) > 0 {
 		var keys []string
@@ -75,7 +72,7 @@ func (h *Host) Run(ctx context.Context, request Request) Reply {
 	if _, whole := result.(interface{ neverCut() }); result == nil || whole || reply.FailureShown || call.sized.Full {
 		return reply
 	}
-	return call.bound(reply, err)
+	return Bound(reply, call.Session, call.sized.MaxChars, h.dir)
 }
 
 func (c *Call) dispatch(ctx context.Context) (result Result, err error) {
@@ -85,7 +82,7 @@ func (c *Call) dispatch(ctx context.Context) (result Result, err error) {
 			result, err = nil, fault.New(fault.DaemonFailed, "agent-browser has a bug: %v", problem).WithHint("please report it with the log that `agent-browser status` names")
 		}
 	}()
-	spec, known := Find(c.Command)
+	spec, known := Lookup(c.Command)
 	if !known {
 		return nil, usage("%s is not a command", text.Quote(c.Command)).WithHint("if you have just upgraded, run `agent-browser close --all` first")
 	}
@@ -171,37 +168,4 @@ func (c *Call) masker() *secret.Masker {
 		return &secret.Masker{}
 	}
 	return c.view().Secrets
-}
-
-// cut stands in for a result that is over the budget.
-type cut struct {
-	Truncated bool   `json:"truncated"`
-	Start     string `json:"start"`
-	File      string `json:"file,omitempty"`
-	rest      string
-}
-
-func (c cut) Text() string { return c.Start + "\n… " + c.rest }
-
-// bound moves a long result to a private file, and leaves its start.
-func (c *Call) bound(reply Reply, err error) Reply {
-	whole, extension := reply.Text, ".txt"
-	if c.JSON {
-		whole, extension = string(reply.JSON), ".json"
-	}
-	length := text.Length(whole)
-	if length < c.sized.MaxChars {
-		return reply
-	}
-	path, failure := files.WriteDated(filepath.Join(c.host.dir, "output"), extension, []byte(whole+"\n"), keptOutputs)
-	short := cut{Truncated: true, File: path, rest: fmt.Sprintf("%d characters in all, in %s", length, path)}
-	if failure != nil {
-		short.rest = fmt.Sprintf("%d characters in all; see them with --full (%v)", length, failure)
-	}
-	room := max(c.sized.MaxChars-text.Length(short.rest)-10, 0)
-	if c.JSON {
-		room /= 3 // leaves room for escapes
-	}
-	short.Start = text.Head(whole, room)
-	return NewReply(c.Session, short, err, c.JSON)
 }

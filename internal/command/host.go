@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -30,6 +31,8 @@ type Host struct {
 	Daemon *Daemon
 	// ServerLog is the log of a dev server that the host's owner runs.
 	ServerLog devserver.Log
+	// Attach is the way to a browser for a session that names none.
+	Attach session.Attach
 
 	project home.Project
 	dir     string
@@ -60,6 +63,12 @@ func NewHost(project home.Project, dir string, log io.Writer) *Host {
 	}
 }
 
+// KeepSpare makes the host keep a blank session ready for the next one.
+func (h *Host) KeepSpare() { h.pool.KeepsSpare = true }
+
+// KeepBrowser keeps a browser running between sessions, until Close.
+func (h *Host) KeepBrowser() { h.pool.KeepsBrowser = true }
+
 // live is a named session.
 type live struct {
 	name string
@@ -74,11 +83,17 @@ type live struct {
 	idle      *time.Timer
 	ended     bool
 	server    *devserver.Server
+	// profile is the one that the session started from, and saveBack says to write it when the session ends.
+	profile  string
+	saveBack bool
 
 	// Guarded by the turn.
 	// requestMark is where the last open or act began.
 	requestMark int
 	serverLog   func() []string
+	// hosts are those that the session has opened.
+	hosts     []string
+	recording recording
 }
 
 // current is nil until the session's browser has started.
@@ -150,11 +165,11 @@ func (h *Host) use(l *live) (done func()) {
 		l.lastUsed = time.Now()
 		neverStarted := l.users == 0 && l.view == nil
 		if limit := l.idleLimit; l.users == 0 && limit > 0 && !l.ended {
-			l.idle = time.AfterFunc(limit, func() { h.end(l, fmt.Sprintf("it was idle for %v", limit)) })
+			l.idle = time.AfterFunc(limit, func() { _ = h.end(l, fmt.Sprintf("it was idle for %v", limit)) })
 		}
 		l.mu.Unlock()
 		if neverStarted {
-			h.end(l, "")
+			_ = h.end(l, "")
 		}
 	}
 }
@@ -168,24 +183,26 @@ func (h *Host) adopt(l *live, s *session.Session) error {
 	}
 	l.mu.Unlock()
 	if ended {
-		s.Close()
+		_ = s.Close()
 		return fault.New(fault.NoSession, "the session was closed while it was starting").WithHint("run the command again")
 	}
 	if old != nil {
-		old.Close()
+		if err := old.Close(); err != nil {
+			s.Note(err.Error())
+		}
 	}
 	h.losses.expect(l.name)
 	go func() {
 		<-s.Ended()
-		if l.current().Session == s {
-			h.end(l, s.WhyEnded())
+		if view := l.current(); view != nil && view.Session == s {
+			_ = h.end(l, s.WhyEnded())
 		}
 	}()
 	return nil
 }
 
 // end closes a session. A reason, given for any end but a close, is told to the next command.
-func (h *Host) end(l *live, reason string) {
+func (h *Host) end(l *live, reason string) (err error) {
 	h.mu.Lock()
 	l.mu.Lock()
 	view, already := l.view, l.ended
@@ -195,7 +212,7 @@ func (h *Host) end(l *live, reason string) {
 	l.mu.Unlock()
 	if already {
 		h.mu.Unlock()
-		return
+		return nil
 	}
 	delete(h.sessions, l.name)
 	if h.ending++; reason != "" && view != nil {
@@ -206,7 +223,7 @@ func (h *Host) end(l *live, reason string) {
 	h.mu.Unlock()
 
 	if view != nil {
-		view.Close()
+		err = errors.Join(h.saveProfile(l, view), view.Close())
 	}
 	h.handServer(l, nil)
 	h.mu.Lock()
@@ -215,6 +232,10 @@ func (h *Host) end(l *live, reason string) {
 	if h.IsEmpty() {
 		h.OnEmpty()
 	}
+	if err != nil {
+		_, _ = fmt.Fprintln(h.pool.Log, "ending", l.name+":", err)
+	}
+	return err
 }
 
 // takeLoss ends a session that was lost during a command, so that this command is the one to say so.
@@ -223,7 +244,7 @@ func (h *Host) takeLoss(l *live) *fault.Error {
 	if view == nil || !fault.Is(view.Lost(), fault.SessionLost) {
 		return nil
 	}
-	h.end(l, view.WhyEnded())
+	_ = h.end(l, view.WhyEnded())
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.sessions[l.name] == nil {
@@ -249,7 +270,7 @@ func (h *Host) IsEmpty() bool {
 func (h *Host) Close(reason string) {
 	var all sync.WaitGroup
 	for _, l := range h.all() {
-		all.Go(func() { h.end(l, reason) })
+		all.Go(func() { _ = h.end(l, reason) })
 	}
 	all.Wait()
 	h.pool.Close()

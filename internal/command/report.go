@@ -26,7 +26,7 @@ type Reporting struct {
 }
 
 func (c *Call) reportOptions(flags Reporting) state.Options {
-	options := state.Options{NoState: flags.NoState, Diff: flags.Diff, Strict: flags.Strict, Full: flags.Full, Reveal: flags.Reveal, MaxChars: c.sized.MaxChars}
+	options := state.Options{NoState: flags.NoState, Diff: flags.Diff, Strict: flags.Strict || c.Strict, Full: flags.Full, Reveal: flags.Reveal, MaxChars: c.sized.MaxChars}
 	if len(c.Settings.IgnoreErrors) > 0 {
 		options.Ignore, _ = config.Matcher(c.Settings.IgnoreErrors) // checked when the settings were read
 	}

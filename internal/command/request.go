@@ -11,6 +11,7 @@ import (
 	"agent-browser/internal/config"
 	"agent-browser/internal/fault"
 	"agent-browser/internal/home"
+	"agent-browser/internal/text"
 	"agent-browser/state"
 )
 
@@ -57,6 +58,8 @@ type Request struct {
 	Args    json.RawMessage `json:"args"`
 	// JSON asks for the reply as JSON too.
 	JSON bool `json:"json"`
+	// Strict makes every report fail on a new error, as in a flow.
+	Strict bool `json:"strict,omitempty"`
 }
 
 // Request wraps a parsed command.
@@ -137,3 +140,23 @@ type Message struct {
 
 // Text returns the line.
 func (m Message) Text() string { return m.Message }
+
+// listOr writes a line for each item, or says that there are none.
+func listOr[T any](none string, items []T, line func(T) string) string {
+	if len(items) == 0 {
+		return none
+	}
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = text.OneLine(line(item))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Err is the failure as an error, or nil.
+func (r Reply) Err() error {
+	if r.Failure == nil {
+		return nil
+	}
+	return r.Failure
+}

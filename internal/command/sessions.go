@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,6 +48,8 @@ func (s SessionInfo) String() string {
 	mode := "headless"
 	if s.Headed {
 		mode = "headed"
+	} else if s.Browser.Sandbox == "" && s.Browser.Source != "" {
+		mode = s.Browser.Source
 	}
 	return text.OneLine(fmt.Sprintf("%s  %s (%s, %s, %s, idle %v)", s.Name, s.URL, mode, s.Viewport, text.Count(s.Tabs, "tab"), time.Duration(s.IdleSeconds)*time.Second))
 }
@@ -159,10 +162,12 @@ func (c closed) Text() string {
 func (cl *Close) Run(_ context.Context, c *Call) (Result, error) {
 	result := closed{Closed: []string{}}
 	var all sync.WaitGroup
-	for _, l := range c.host.all() {
+	open := c.host.all()
+	failures := make([]error, len(open))
+	for i, l := range open {
 		if cl.All || l.name == c.Session {
 			result.Closed = append(result.Closed, l.name)
-			all.Go(func() { c.host.end(l, "") })
+			all.Go(func() { failures[i] = c.host.end(l, "") })
 		}
 	}
 	all.Wait()
@@ -173,7 +178,7 @@ func (cl *Close) Run(_ context.Context, c *Call) (Result, error) {
 			}
 		}
 	}
-	return result, nil
+	return result, errors.Join(failures...)
 }
 
 // Restart gives a session a new browser context, and loads its page again.

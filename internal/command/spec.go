@@ -2,6 +2,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"unicode"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/text"
 )
 
 // Needs says what the dispatcher must provide before a command runs.
@@ -37,11 +39,19 @@ type Spec struct {
 	Example string
 	Needs   Needs
 	New     func() any
+	// InFlows means that a flow may hold it.
+	InFlows bool
 }
 
 // Declare makes the Spec of a command whose struct is T.
 func Declare[T any](name string, needs Needs, help, example string) Spec {
 	return Spec{Name: name, Help: help, Example: example, Needs: needs, New: func() any { return new(T) }}
+}
+
+// Replayable lets flows hold the command.
+func (s Spec) Replayable() Spec {
+	s.InFlows = true
+	return s
 }
 
 // Command is what the dispatcher runs. A failure may come with a Result, as a failed step does with its report.
@@ -69,6 +79,21 @@ func Check(command any) error {
 }
 
 func usage(format string, args ...any) *fault.Error { return fault.New(fault.Usage, format, args...) }
+
+func required(value, complaint string) error {
+	if value == "" {
+		return usage("%s", complaint).WithHint("see its --help")
+	}
+	return nil
+}
+
+// oneOf passes a value that is among the choices, or left out.
+func oneOf(flag, value string, choices []string) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return usage("%s takes %s, not %s", flag, strings.Join(choices, ", "), text.Quote(value)).WithHint("%s", text.DidYouMean(value, choices, "choose one of those"))
+}
 
 const leastChars = 200
 
@@ -102,6 +127,8 @@ func (s *Size) size() *Size { return s }
 
 // Field is one argument or flag of a command.
 type Field struct {
+	// Name is its name in Go.
+	Name string
 	// Flag is its name on the command line, and Key its name in JSON, or "" if it has none there.
 	Flag, Key   string
 	Short       string
@@ -112,16 +139,23 @@ type Field struct {
 	// Group is the struct that several commands share it through, or "".
 	Group string
 	Type  reflect.Type
+	// Replay is "-" for what a saved flow leaves out, and "secret" or "header" for what it must not hold as it is.
+	Replay string
 }
 
 // Fields lists the command's own arguments and flags, then the shared ones.
-func (s Spec) Fields() []Field { return fieldsOf(reflect.TypeOf(s.New()).Elem(), "") }
+func (s Spec) Fields() []Field { return fieldsOf(reflect.TypeOf(s.New()).Elem(), "", "") }
 
-func fieldsOf(of reflect.Type, group string) []Field {
+func fieldsOf(of reflect.Type, group, replay string) []Field {
 	var own, shared []Field
 	for field := range of.Fields() {
 		if field.Anonymous {
-			shared = append(shared, fieldsOf(field.Type, field.Name)...)
+			inner := fieldsOf(field.Type, field.Name, cmp.Or(field.Tag.Get("replay"), replay))
+			if len(inner) > 0 && inner[0].Positional {
+				own = append(own, inner...)
+			} else {
+				shared = append(shared, inner...)
+			}
 			continue
 		}
 		help, declared := field.Tag.Lookup("help")
@@ -133,7 +167,7 @@ func fieldsOf(of reflect.Type, group string) []Field {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		described := Field{
 			Flag: field.Tag.Get("name"), Key: strings.TrimPrefix(key, "-"), Short: field.Tag.Get("short"), Placeholder: field.Tag.Get("placeholder"),
-			Help: strings.ReplaceAll(help, "$$", "$"), Positional: positional, Required: positional && !optional, Group: group, Type: field.Type,
+			Help: strings.ReplaceAll(help, "$$", "$"), Positional: positional, Required: positional && !optional, Group: group, Name: field.Name, Replay: cmp.Or(field.Tag.Get("replay"), replay), Type: field.Type,
 		}
 		if described.Type.Kind() == reflect.Pointer {
 			described.Type = described.Type.Elem()

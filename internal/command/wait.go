@@ -33,7 +33,7 @@ type Conditions struct {
 // Wait waits for conditions.
 type Wait struct {
 	Conditions
-	Reporting
+	Reporting `replay:"-"`
 	Common
 }
 
@@ -136,9 +136,36 @@ func (w *Wait) run(ctx context.Context, c *Call, limit time.Duration) (result Re
 	outcome.Steps, outcome.Failure = wait.Until(ctx, view, c.turn, conditions, c.limit(limit))
 	err = c.turn(ctx, func() (err error) {
 		c.view().EndStep()
-		outcome.Pending = c.stillPending()
+		if outcome.Pending = c.stillPending(); outcome.Failure == nil {
+			w.record(ctx, c)
+		}
 		result, err = c.report(ctx, nil, outcome, options)
 		return err
 	})
 	return result, err
+}
+
+// record adds the wait to the session's flow, with durable targets in place of refs.
+func (w *Wait) record(ctx context.Context, c *Call) {
+	ctx, cancel := c.deadline(ctx, actions.StepLimit)
+	defer cancel()
+	replayed := *w
+	durable := func(written []string, split func(string) (target, rest string)) (replaced []string) {
+		for _, one := range written {
+			target, rest := split(one)
+			replaced = append(replaced, c.durable(ctx, target)+rest)
+		}
+		return replaced
+	}
+	whole := func(written string) (string, string) { return written, "" }
+	replayed.Selector, replayed.NotSelector = durable(w.Selector, whole), durable(w.NotSelector, whole)
+	replayed.Value = durable(w.Value, func(written string) (string, string) {
+		target, value, _, _ := state.CutTarget(written)
+		return target.Written, ":" + value
+	})
+	replayed.Count = durable(w.Count, func(written string) (string, string) {
+		target, n, _ := SplitCount(written)
+		return target.Written, ":" + strconv.Itoa(n)
+	})
+	c.record(&replayed)
 }

@@ -16,7 +16,7 @@ import (
 const largestFile = 1 << 20
 
 func readFile(project home.Project, path string) (values map[string]json.RawMessage, err error) {
-	if path == "" {
+	if !files.Exists(path) {
 		return nil, nil
 	}
 	data, err := files.ReadText(path, largestFile)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"strings"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/files"
 	"agent-browser/internal/home"
 	"agent-browser/internal/text"
 )
@@ -92,7 +92,7 @@ func Load(project home.Project, dir string) (Settings, []*Entry, error) {
 	var problems []string
 	for _, path := range []string{filepath.Join(home.ConfigDir(), "config.json"), projectFile(project)} {
 		values, err := readFile(project, path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrPermission) && isListed(path) {
+		if err != nil {
 			problems = append(problems, fmt.Sprintf("%s: %v", path, err))
 		}
 		for _, problem := range apply(entries, values, "", path) {
@@ -113,15 +113,9 @@ func Load(project home.Project, dir string) (Settings, []*Entry, error) {
 	return settings, entries, nil
 }
 
-// isListed tells a file that cannot be read from a home folder that cannot be entered.
-func isListed(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func projectFile(project home.Project) string {
 	for _, name := range home.ConfigNames {
-		if path := filepath.Join(project.Root, name); project.Root != "" && isListed(path) {
+		if path := filepath.Join(project.Root, name); project.Root != "" && files.Exists(path) {
 			return path
 		}
 	}

@@ -49,7 +49,7 @@ func (c Client) run(ctx context.Context, request command.Request) (reply command
 	if len(body) > command.LargestRequest {
 		return reply, fault.New(fault.LimitExceeded, "the command has %d bytes; the limit is %d", len(body), command.LargestRequest).WithHint("pass large content as a file")
 	}
-	spec, _ := command.Find(request.Command)
+	spec, _ := command.Lookup(request.Command)
 	for deadline := time.Now().Add(2 * handoverLimit); time.Now().Before(deadline) && ctx.Err() == nil; {
 		if reply, err = send(ctx, paths(dir), body); !errors.Is(err, errNobodyThere) {
 			return reply, err

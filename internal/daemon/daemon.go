@@ -63,7 +63,7 @@ func Serve(ctx context.Context, project home.Project, starter io.WriteCloser) er
 	_, _ = io.WriteString(starter, readyLine) // the starter may have left
 	_ = starter.Close()
 
-	web := &http.Server{Handler: s, ReadHeaderTimeout: firstRequestLimit}
+	web := &http.Server{Handler: s, ReadHeaderTimeout: firstRequestLimit, BaseContext: func(net.Listener) context.Context { return ctx }}
 	go func() { _ = web.Serve(s.listener) }() // it ends when stop closes the listener
 	time.AfterFunc(firstRequestLimit, s.stopIfUnused)
 	go s.watchSocket(ctx)
@@ -103,6 +103,7 @@ func listen(ctx context.Context, project home.Project) (*server, *flock.Flock, e
 	}
 	s := &server{host: command.NewHost(project, dir, &boundedLog{to: os.Stderr}), listener: listener, build: buildID(), stopped: make(chan struct{})}
 	s.host.Daemon = &command.Daemon{PID: os.Getpid(), Version: Version(), Log: at.log()}
+	s.host.KeepSpare()
 	s.host.OnEmpty = func() { go s.stopIfUnused() }
 	return s, lock, nil
 }

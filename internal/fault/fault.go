@@ -32,6 +32,12 @@ const (
 	PageErrors       Code = "page_errors"
 	PageUnresponsive Code = "page_unresponsive"
 	ServerFailed     Code = "server_failed"
+	Unsupported      Code = "unsupported"
+	NotAuthorized    Code = "not_authorized"
+	ScriptFailed     Code = "script_failed"
+	RequestFailed    Code = "request_failed"
+	ImageDiffers     Code = "image_differs"
+	TestFailed       Code = "test_failed"
 	FileError        Code = "file_error"
 	Cancelled        Code = "cancelled"
 	NoSession        Code = "no_session"
@@ -74,6 +80,11 @@ var Meanings = []Meaning{
 	{PageErrors, ExitFailed, "The page had errors, and they were not allowed."},
 	{PageUnresponsive, ExitFailed, "A script kept the page busy past the deadline, and was stopped."},
 	{ServerFailed, ExitFailed, "The dev server did not start, has ended, or is not ours."},
+	{Unsupported, ExitFailed, "An attached browser cannot do that, or a guest may not."},
+	{ScriptFailed, ExitFailed, "A script threw, or the browser refused a CDP call."},
+	{RequestFailed, ExitFailed, "A fetch got no response."},
+	{ImageDiffers, ExitFailed, "The screenshot is not like its baseline."},
+	{TestFailed, ExitFailed, "A flow failed, or none was found; or doctor found a fault."},
 	{FileError, ExitFailed, "A file could not be read or written."},
 	{Cancelled, ExitFailed, "The command was interrupted."},
 	{Usage, ExitUsage, "A mistake in the command, found before anything was done."},
@@ -81,6 +92,7 @@ var Meanings = []Meaning{
 	{NoSession, ExitBroken, "No session has that name."},
 	{SessionLost, ExitBroken, "The session ended without being closed; the message says how."},
 	{NotInstalled, ExitBroken, "Node, the driver or a browser is missing."},
+	{NotAuthorized, ExitBroken, "The user has not authorized the extension."},
 	{BrowserFailed, ExitBroken, "The browser could not be started, reached or driven."},
 	{DaemonFailed, ExitBroken, "The daemon could not be started or reached."},
 }

@@ -32,3 +32,9 @@ func ReadText(path string, limit int64) ([]byte, error) {
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return data, err
 }
+
+// Exists says whether anything is at a path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -54,11 +54,12 @@ type Point struct {
 // Aim is the point at which the pointer reaches an element, or the obstacle.
 type Aim struct {
 	Point
-	Obstacle string `json:"obstacle"`
-	Detail   string `json:"detail"`
-	Scrolled bool   `json:"scrolled"`
-	Begun    bool   `json:"begun"`
-	Field    Field  `json:"field"`
+	Obstacle string  `json:"obstacle"`
+	Detail   string  `json:"detail"`
+	Scrolled bool    `json:"scrolled"`
+	Begun    bool    `json:"begun"`
+	Field    Field   `json:"field"`
+	Address  Address `json:"address"`
 }
 
 // Approach says what to do on the way to an element, all in one call.

@@ -1,7 +1,11 @@
 // Package page holds the scripts that run in the browser, and is their one Go caller.
 package page
 
-import _ "embed"
+import (
+	_ "embed"
+	"fmt"
+	"time"
+)
 
 //go:generate go run ./bundle script src/hook/main.ts generated/hook.js
 //go:generate go run ./bundle script src/agent/main.ts generated/agent.js
@@ -40,6 +44,11 @@ const (
 
 // HookScript runs in the app's own world at document start.
 func HookScript() string { return hookBundle + sourceURL }
+
+// ClockScript has the hook shift the date.
+func ClockScript(by time.Duration) string {
+	return fmt.Sprintf(`dispatchEvent(new CustomEvent("agent-browser:clock", { detail: %d }))`, by.Milliseconds())
+}
 
 // AgentScript runs in World at document start.
 func AgentScript() string { return agentBundle + sourceURL }

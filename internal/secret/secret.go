@@ -43,6 +43,7 @@ var (
 			{regexp.MustCompile(`(?i)((?:^|[?&#;\s"'])` + secretName + `=|[?&#](?:key|code|sig|auth|sid|session|pass|otp)=)[^&#;\s"']+`), "${1}" + Mask},
 			{regexp.MustCompile(`(?i)(\b` + secretName + `"?\s*:\s*")(?:[^"\\]|\\.)+`), "${1}" + Mask},
 			{regexp.MustCompile(`(?i)(\b` + secretName + `\\"\s*:\s*\\")[^"\\]+`), "${1}" + Mask},
+			{regexp.MustCompile(`(?i)(name="` + secretName + `"[^<>]* (?:value|content)=")[^"]+`), "${1}" + Mask},
 			{regexp.MustCompile(`(?i)(name="` + secretName + `"\r?\n\r?\n)[^\r\n]+`), "${1}" + Mask},
 		}
 	})
@@ -140,6 +141,40 @@ func (m *Masker) Text(s string) string {
 		s = pattern.find.ReplaceAllString(s, pattern.replace)
 	}
 	return s
+}
+
+// Piece is a stretch of text that is a secret, or is none.
+type Piece struct {
+	Text   string
+	Secret bool
+}
+
+// Split parts text at the secrets that Text would mask.
+func (m *Masker) Split(s string) (pieces []Piece) {
+	plain := strings.Split(m.Text(s), Mask)
+	source := "(?s)^"
+	for i, part := range plain {
+		if source += regexp.QuoteMeta(part); i < len(plain)-1 {
+			source += "(.+?)"
+		}
+	}
+	layout, err := regexp.Compile(source + "$")
+	var secrets []string
+	if err == nil {
+		secrets = layout.FindStringSubmatch(s)
+	}
+	if secrets == nil {
+		return []Piece{{s, len(plain) > 1}}
+	}
+	for i, part := range plain {
+		if i > 0 {
+			pieces = append(pieces, Piece{secrets[i], secrets[i] != Mask})
+		}
+		if part != "" {
+			pieces = append(pieces, Piece{Text: part})
+		}
+	}
+	return pieces
 }
 
 // Named masks the value of a header, a storage key or the like, wholly if its name says so.

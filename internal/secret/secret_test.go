@@ -13,17 +13,17 @@ import (
 
 func TestWhatLooksLikeASecretIsMasked(t *testing.T) {
 	for written, want := range map[string]string{
-		"/me?access_token=abc&page=2":                 "/me?access_token=***&page=2",
-		"/cb?code=abc#id_token=def":                   "/cb?code=***#id_token=***",
-		"user%5Bpassword%5D=abc&name=Ada":             "user%5Bpassword%5D=***&name=Ada",
-		`{"apiKey": "a\"b", "tokens": 3}`:             `{"apiKey": "***", "tokens": 3}`,
-		`{password: "abc"}`:                           `{password: "***"}`,
-		`"{\"secret\":\"abc\"}"`:                      `"{\"secret\":\"***\"}"`,
-		"http://ada:abc@localhost/":                   "http://ada:***@localhost/",
+		"/me?access_token=abc&page=2":                        "/me?access_token=***&page=2",
+		"/cb?code=abc#id_token=def":                          "/cb?code=***#id_token=***",
+		"user%5Bpassword%5D=abc&name=Ada":                    "user%5Bpassword%5D=***&name=Ada",
+		`{"apiKey": "a\"b", "tokens": 3}`:                    `{"apiKey": "***", "tokens": 3}`,
+		`{password: "abc"}`:                                  `{password: "***"}`,
+		`"{\"secret\":\"abc\"}"`:                             `"{\"secret\":\"***\"}"`,
+		"http://ada:abc@localhost/":                          "http://ada:***@localhost/",
 		"sent Bearer abcdefgh1234 and eyJabcdefg.hijklmn.op": "sent Bearer *** and ***",
-		"SyntaxError: Unexpected token: '<'":          "SyntaxError: Unexpected token: '<'",
-		`{"error":"password too short","code":"E42"}`: `{"error":"password too short","code":"E42"}`,
-		"Basic settings were not saved":               "Basic settings were not saved",
+		"SyntaxError: Unexpected token: '<'":                 "SyntaxError: Unexpected token: '<'",
+		`{"error":"password too short","code":"E42"}`:        `{"error":"password too short","code":"E42"}`,
+		"Basic settings were not saved":                      "Basic settings were not saved",
 	} {
 		if got := (&Masker{}).Text(written); got != want {
 			t.Errorf("%s: got %s", written, got)

@@ -22,6 +22,12 @@ import (
 // Specs lists the package's commands.
 var Specs = []command.Spec{
 	command.Declare[Setup]("setup", command.NeedsTerminal, "Install the driver, a browser and the skill.", "setup --agent codex"),
+	command.Declare[Doctor]("doctor", command.NeedsTerminal, "Find what is wrong with this machine's setup.", "doctor"),
+	command.Declare[Config]("config", command.NeedsTerminal, "Print each setting, and where it came from.", "config"),
+	command.Declare[ExtensionInstall]("extension install", command.NeedsTerminal, "Unpack the companion extension.", "extension install"),
+	command.Declare[ExtensionStatus]("extension status", command.NeedsTerminal, "Say whether it is connected and authorized.", "extension status"),
+	command.Declare[ExtensionAuthorize]("extension authorize", command.NeedsTerminal, "Let the next session drive your browser.", "extension authorize"),
+	command.Declare[ExtensionRevoke]("extension revoke", command.NeedsTerminal, "End that access now.", "extension revoke"),
 }
 
 // Setup installs what is missing. It can be run again at any time.

@@ -39,6 +39,9 @@ func New(in io.Reader, out, err *os.File) *Terminal {
 	return &Terminal{In: in, Out: out, Err: err, outIsTerminal: isatty.IsTerminal(out.Fd()), errIsTerminal: isatty.IsTerminal(err.Fd())}
 }
 
+// Into is a Terminal that only collects what is written.
+func Into(to io.Writer) *Terminal { return &Terminal{In: strings.NewReader(""), Out: to, Err: to} }
+
 // Print writes lines of the result.
 func (t *Terminal) Print(lines ...string) error { return t.write(t.Out, t.outIsTerminal, lines) }
 

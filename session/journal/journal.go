@@ -33,6 +33,8 @@ type Message struct {
 	Level  string        `json:"level"`
 	Text   string        `json:"text"`
 	Frames []stack.Frame `json:"stack,omitempty"`
+	// Source is the script that logged or threw it.
+	Source string `json:"-"`
 	// Thrown means that nothing caught it.
 	Thrown bool `json:"-"`
 }

@@ -1,4 +1,5 @@
 // Calls that do the work of several, since a round trip costs more than most of them do.
+import { addressOf } from "./address";
 import { field, fieldFor } from "./fields";
 import { elementOf, lend } from "./ids";
 import { aim } from "./pointer";
@@ -21,7 +22,7 @@ export async function approach(id: number, how: Approach) {
   const aimed = await aim(target, how.enabled);
   const begun = how.begin !== "" && !aimed.obstacle && !aimed.scrolled;
   if (begun) begin(how.begin === "guarded" ? target : null);
-  return { ...aimed, begun, field: how.asField ? field(target) : undefined };
+  return { ...aimed, begun, address: addressOf(elementOf(id)), field: how.asField ? field(target) : undefined };
 }
 
 /** With `have`, the snapshot that would be asked for next comes along, unless there was work to wait for. */

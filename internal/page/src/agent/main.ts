@@ -1,15 +1,18 @@
 // The agent: runs in an isolated world of every frame, gathers facts and watches. The daemon decides.
+import { addressOf } from "./address";
 import { approach, settleAndLook } from "./combined";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
 import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue, showPicker } from "./fields";
 import { installGuard } from "./guard";
 import { elementOf, idOf } from "./ids";
+import { boxOf, frameOrigin, inspect, prepareForPicture } from "./inspect";
 import { dropPoint, throughFrame } from "./pointer";
 import { matchAt, matchByID, query } from "./query";
 import { scroll, scrollIntoView } from "./scroll";
 import { begin, end, nextFrame } from "./settle";
 import { snapshot } from "./snapshot";
+import { readStorage, writeStorage } from "./storage";
 import { text } from "./text";
 import { nextChange, startWatching } from "./watch";
 
@@ -41,6 +44,13 @@ const calls = {
   shownChoice,
   scroll,
   scrollIntoView,
+  inspect,
+  frameOrigin,
+  prepareForPicture,
+  readStorage,
+  writeStorage,
+  boxesOf: (ids: number[]) => ids.map(boxOf),
+  addressOf: (id: number) => addressOf(elementOf(id)),
   idsInside: (id: number) => [elementOf(id), ...descendants(elementOf(id))].map(idOf),
 };
 

@@ -1,4 +1,5 @@
 // Accessible names, after the W3C's algorithm and Chromium's reading of it.
+import { isMadeUp } from "./address";
 import { childrenOf, isElement, isText, referencedBy, tidy } from "./dom";
 import { CONTROL_ROLES, NAMED_BY_CONTENT, isField, roleOf } from "./roles";
 
@@ -157,9 +158,7 @@ export function hintOf(el: Element): string {
   for (const attribute of ["title", "data-testid", "id", "data-icon", "name"]) {
     for (const candidate of attribute === "id" ? [el] : inner) {
       const value = candidate.getAttribute(attribute);
-      // Ids that a framework made up say nothing.
-      if (value && !/^[:«_]|\d{3}|^(radix|rc[-_]|el-id|mui)/.test(value))
-        return attribute === "id" ? `#${value}` : `${attribute.replace("data-", "")}=${value}`;
+      if (value && !isMadeUp(value)) return attribute === "id" ? `#${value}` : `${attribute.replace("data-", "")}=${value}`;
     }
   }
   const classes = inner.flatMap((candidate) => [...candidate.classList]);

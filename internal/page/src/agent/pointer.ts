@@ -110,6 +110,15 @@ async function isMoving(el: Element): Promise<boolean> {
   return Math.hypot(after.x - before.x, after.y - before.y) > 0.5;
 }
 
+const standInOf = (target: Element) => (isField(target) ? (standInFor(target) ?? dropdownBox(target)) : null);
+
+/** Aims without scrolling. */
+export function obstacleInPlace(target: Element): Aim {
+  const direct = probe(target, target);
+  const standIn = direct.obstacle && standInOf(target);
+  return standIn ? probe(target, standIn) : direct;
+}
+
 export async function aim(id: number, mustBeEnabled: boolean): Promise<Aim> {
   syncMarks();
   const target = elementOf(id);
@@ -117,12 +126,8 @@ export async function aim(id: number, mustBeEnabled: boolean): Promise<Aim> {
   if (mustBeEnabled && isDisabled(closest(target, isControl) ?? (target as HTMLLabelElement).control ?? target)) return { obstacle: "disabled" };
   if (await isMoving(target)) return { obstacle: "moving" };
 
-  const standIn = isField(target) ? (standInFor(target) ?? dropdownBox(target)) : null;
-  const attempt = () => {
-    const direct = probe(target, target);
-    return direct.obstacle && standIn ? probe(target, standIn) : direct;
-  };
-  let result = attempt();
+  const standIn = standInOf(target);
+  let result = obstacleInPlace(target);
   for (const block of SCROLL_POSITIONS) {
     if (!result.obstacle) break;
     const shown = standIn ?? target;
@@ -131,7 +136,7 @@ export async function aim(id: number, mustBeEnabled: boolean): Promise<Aim> {
     const after = shown.getBoundingClientRect();
     if (after.top === before.top && after.left === before.left) continue;
     await nextFrame();
-    result = { ...attempt(), scrolled: true };
+    result = { ...obstacleInPlace(target), scrolled: true };
   }
   return result;
 }

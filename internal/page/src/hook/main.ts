@@ -1,7 +1,8 @@
 // The hook: runs in the app's world before the app, watches, and changes no behaviour.
-import { HELLO, PROBE } from "../bridge";
+import { CLOCK, HELLO, PROBE } from "../bridge";
 import type { Questions } from "../bridge";
 import { CustomEvent, dispatch, getter, listen, unbind } from "./builtins";
+import { shiftClock } from "./clock";
 import { listensToKeys, takeMarks, trackMarks } from "./marks";
 import { trackMessages } from "./messages";
 import { trackPlatform } from "./platform";
@@ -36,6 +37,7 @@ function serve(hello: Event): void {
 if (dispatchEvent(new Event(PROBE, { cancelable: true }))) {
   listen(window, PROBE, (event) => event.preventDefault());
   listen(window, HELLO, serve, { once: true });
+  listen(window, CLOCK, (event) => shiftClock(+detailOf(event)));
   trackMarks();
   trackTimers();
   trackRequests();

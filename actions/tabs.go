@@ -1,0 +1,96 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"agent-browser/internal/fault"
+	"agent-browser/session"
+	"agent-browser/state"
+	"agent-browser/wait"
+)
+
+// Open loads a fresh page in the current tab, numbers its refs from 0, and waits for it to settle.
+func (r Runner) Open(ctx context.Context, address string) (outcome state.Outcome) {
+	outcome.OnlyStep = state.OpenStep
+	loading, cancel := context.WithTimeout(ctx, cmp.Or(r.Limit, NavigationLimit))
+	defer cancel()
+	tab, err := r.View.Ready(loading)
+	if err == nil {
+		r.View.Renumber()
+		r.View.BeginBlindStep(state.OpenStep)
+		defer r.View.EndStep()
+		err = tab.Open(loading, address)
+	}
+	if err == nil || fault.Is(err, fault.DialogOpen) {
+		outcome.Pending, err = r.settleLoad(ctx)
+	}
+	outcome.Failure = err
+	return outcome
+}
+
+// A longer timeout is for the server's answer; a page that never rests is still reported after the usual time.
+func (r Runner) loadLimit() time.Duration { return min(cmp.Or(r.Limit, StepLimit), StepLimit) }
+
+func (r Runner) settleLoad(ctx context.Context) ([]string, error) {
+	settled, err := wait.Settle(ctx, r.View.Session, r.loadLimit(), false)
+	return settled.Pending, err
+}
+
+// OpenTabs loads each address in a new tab, side by side, and makes the last the current one.
+func (r Runner) OpenTabs(ctx context.Context, addresses []string) (outcome state.Outcome) {
+	outcome.OnlyStep = state.OpenStep
+	if len(addresses) == 0 {
+		addresses = []string{"about:blank"}
+	}
+	loading, cancel := context.WithTimeout(ctx, cmp.Or(r.Limit, NavigationLimit))
+	defer cancel()
+	tabs := make([]*session.Tab, len(addresses))
+	for i := range tabs {
+		if tabs[i], outcome.Failure = r.View.NewTab(loading); outcome.Failure != nil {
+			return outcome
+		}
+	}
+	r.View.Switch(tabs[len(tabs)-1])
+	r.View.BeginBlindStep(state.OpenStep)
+	defer r.View.EndStep()
+	failures := make([]error, len(tabs))
+	var all sync.WaitGroup
+	for i, tab := range tabs {
+		all.Go(func() { failures[i] = tab.Open(loading, addresses[i]) })
+	}
+	all.Wait()
+	started := time.Now()
+	pending, err := r.settleLoad(ctx)
+	isLoading := func(tab session.TabInfo) bool { return tab.Loading && !tab.Current && slices.Contains(tabs, tab.Tab) }
+	for slices.ContainsFunc(r.View.Tabs(), isLoading) && time.Since(started) < r.loadLimit() && ctx.Err() == nil {
+		wait.Sleep(ctx, 10*time.Millisecond)
+	}
+	for _, tab := range r.View.Tabs() {
+		if isLoading(tab) {
+			pending = append(pending, fmt.Sprintf("tab %d is still loading", tab.ID))
+		}
+	}
+	for i, tab := range tabs {
+		line := state.Step{Status: state.StepOK, Action: fmt.Sprint("tab ", tab.ID, " ", r.View.ShownURL(addresses[i]))}
+		if failures[i] != nil {
+			line.Status = state.StepFailed
+		}
+		outcome.Steps = append(outcome.Steps, line)
+	}
+	outcome.Pending, outcome.Failure = pending, cmp.Or(append(failures, err)...)
+	return outcome
+}
+
+// Change runs something other than input as a step, and waits for what it sets off. It says whether the page changed.
+func (r Runner) Change(ctx context.Context, label string, change func(context.Context, *session.Tab) error) (bool, error) {
+	st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}}
+	_, err := st.run(Action{perform: func(st *step) error {
+		return st.input(nil, false, func(tab *session.Tab) error { return change(st.ctx, tab) })
+	}})
+	return st.effect, err
+}

@@ -1,0 +1,44 @@
+package command
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"agent-browser/internal/files"
+	"agent-browser/internal/text"
+)
+
+const keptOutputs = 50
+
+// cut stands in for a result that is over the budget.
+type cut struct {
+	Truncated bool   `json:"truncated"`
+	Start     string `json:"start"`
+	File      string `json:"file,omitempty"`
+	rest      string
+}
+
+func (c cut) Text() string { return c.Start + "\n… " + c.rest }
+
+// Bound moves a long reply to a private file in a runtime folder, and leaves its start.
+func Bound(reply Reply, session string, maxChars int, runtimeDir string) Reply {
+	whole, extension, asJSON := reply.Text, ".txt", reply.JSON != nil
+	if asJSON {
+		whole, extension = string(reply.JSON), ".json"
+	}
+	length := text.Length(whole)
+	if length < maxChars {
+		return reply
+	}
+	path, failure := files.WriteDated(filepath.Join(runtimeDir, "output"), extension, []byte(whole+"\n"), keptOutputs)
+	short := cut{Truncated: true, File: path, rest: fmt.Sprintf("%d characters in all, in %s", length, path)}
+	if failure != nil {
+		short.rest = fmt.Sprintf("%d characters in all; see them with --full (%v)", length, failure)
+	}
+	room := max(maxChars-text.Length(short.rest)-10, 0)
+	if asJSON {
+		room /= 3 // leaves room for escapes
+	}
+	short.Start = text.Head(whole, room)
+	return NewReply(session, short, reply.Err(), asJSON)
+}

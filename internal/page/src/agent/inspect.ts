@@ -1,0 +1,91 @@
+// What `inspect` and screenshots ask about an element.
+import { closest, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
+import { elementOf } from "./ids";
+import { describe, nameOf } from "./names";
+import { frameToPage, obstacleInPlace } from "./pointer";
+import { roleOf } from "./roles";
+import { isDisabled, isInert, isSecret, valueOf } from "./states";
+import { visibleText } from "./text";
+import { isVisible, sightOf, standInFor } from "./visibility";
+
+/** Mirrors page.Questions. */
+interface Questions {
+  text: boolean;
+  html: boolean;
+  css: string[] | null;
+}
+
+function whyHidden(el: Element): string {
+  const sights = new Map();
+  const outermost = closest(el, (outer) => !sightOf(outer, sights) && (!parentOf(outer) || sightOf(parentOf(outer)!, sights)));
+  const culprit = outermost ?? sightOf(el, sights)?.clippedBy ?? el;
+  const style = getComputedStyle(culprit);
+  const who = culprit === el ? "it" : `its ancestor ${describe(culprit)}`;
+  if (style.display === "none") return `${who} has ${culprit.hasAttribute("hidden") ? "the hidden attribute" : "display: none"}`;
+  if (style.opacity === "0") return `${who} has opacity: 0`;
+  if (style.visibility !== "visible") return `it has visibility: ${style.visibility}`;
+  if (el.closest("details:not([open])")) return "it is inside a closed <details>";
+  if (outermost) return culprit.checkVisibility() ? `${who} lies off screen, where no scrolling leads` : `${who} is not rendered`;
+  return culprit === el ? "it has no size" : `${who} has no size and clips it`;
+}
+
+function whyDisabled(el: Element): string {
+  const cause = closest(el, (outer) => outer.matches('[disabled], [aria-disabled="true"]')) ?? el;
+  const attribute = cause.hasAttribute("disabled") ? "the disabled attribute" : 'aria-disabled="true"';
+  return `${cause === el ? "it" : `its ancestor ${describe(cause)}`} has ${attribute}`;
+}
+
+function problemsOf(el: Element): string[] {
+  if (!isVisible(el)) return [`hidden: ${whyHidden(el)}`];
+  const problems: string[] = [];
+  if (isDisabled(el)) problems.push(`disabled: ${whyDisabled(el)}`);
+  if (isInert(el)) problems.push("inert: it or an ancestor has the inert attribute");
+  const { obstacle, detail } = obstacleInPlace(el);
+  if (obstacle === "covered") problems.push(`covered by ${detail}`);
+  return problems;
+}
+
+// React copies what is typed into the value attribute.
+function markupOf(el: Element): string {
+  const copy = document.implementation.createHTMLDocument().importNode(el, true);
+  const copies = [copy, ...copy.querySelectorAll("input")];
+  [el, ...el.querySelectorAll("input")].forEach((original, i) => {
+    if (isSecret(original) && original.getAttribute("value")) copies[i]!.setAttribute("value", "***");
+  });
+  const shadow = shadowOf(el);
+  return (copy.outerHTML + (shadow ? `\n<!-- shadow root -->\n${shadow.innerHTML}` : "")).toWellFormed();
+}
+
+export function boxOf(id: number) {
+  const el = elementOf(id);
+  const { x, y, width, height } = (standInFor(el) ?? el).getBoundingClientRect();
+  return { x, y, width, height };
+}
+
+export function inspect(id: number, asked: Questions) {
+  syncMarks();
+  const el = elementOf(id);
+  const style = getComputedStyle(el);
+  return {
+    role: roleOf(el),
+    name: nameOf(el),
+    tag: el.localName,
+    box: boxOf(id),
+    attributes: [...el.attributes].map(({ name, value }) => [name, value.toWellFormed()]),
+    value: valueOf(el),
+    secret: isSecret(el),
+    problems: problemsOf(el),
+    text: asked.text ? visibleText(el, !isVisible(el)) : "",
+    html: asked.html ? markupOf(el) : "",
+    css: (asked.css ?? []).map((name) => style.getPropertyValue(name.startsWith("--") ? name : name.replace(/[A-Z]/g, "-$&"))),
+  };
+}
+
+export const frameOrigin = (id: number) => frameToPage(elementOf(id) as HTMLElement, 0, 0);
+
+/** A blinking caret would make two pictures of one page differ. An animation hides it with no change to the markup. */
+export function prepareForPicture() {
+  const focused = focusedElement();
+  if (focused?.matches(":read-write")) focused.animate({ caretColor: ["transparent", "transparent"] }, 2000);
+  return { x: scrollX, y: scrollY };
+}
