@@ -86,7 +86,7 @@ func (t *Tab) attach() {
 		if err := t.link.readFrames(); err != nil {
 			return err
 		}
-		if emulation := s.Emulation(); emulation.ColorScheme != "" || emulation.ReducedMotion {
+		if emulation := s.Emulation(); (emulation.ColorScheme != "" || emulation.ReducedMotion) && !t.IsAdopted() {
 			if err := emulation.applyMedia(t.page); err != nil {
 				return err
 			}

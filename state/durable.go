@@ -120,7 +120,7 @@ func (t *Tree) rowPhrases(row, control int) (phrases []string) {
 	phrase := ""
 	for i := row; i < t.Nodes[row].end && len(phrases) < mostRowLines; i++ {
 		n := &t.Nodes[i]
-		isText := n.Kind == "" || n.Role == "link" || n.Role == "checkbox" && phrase == "" && t.Nodes[row].Role == "listitem" || i == row
+		isText := n.Kind == "" || n.Role == "link" || n.meaning.titles && phrase == "" && t.Nodes[row].Role == "listitem" || i == row
 		if !isText || i == control || n.Role == "img" {
 			if phrase != "" {
 				break

@@ -256,35 +256,3 @@ func (t *Tree) lineOf(m Match) int {
 	}
 	return -1
 }
-
-// Text is the visible text of the current tab, frames included, or of one element.
-func (v *View) Text(ctx context.Context, scope *Match, includeHidden bool) (string, error) {
-	if scope != nil {
-		return textOf(ctx, scope.Document, scope.ID, includeHidden)
-	}
-	top, err := v.Top(ctx)
-	if err != nil {
-		return "", err
-	}
-	return textOf(ctx, top, 0, includeHidden)
-}
-
-func textOf(ctx context.Context, document *session.Document, id int, includeHidden bool) (string, error) {
-	own, err := document.Text(ctx, id, includeHidden)
-	if err != nil {
-		return "", err
-	}
-	parts := []string{own.Text}
-	for _, frame := range own.Frames {
-		child, err := document.Child(ctx, frame)
-		inner := ""
-		if err == nil {
-			inner, err = textOf(ctx, child, 0, includeHidden)
-		}
-		if err != nil && !errors.Is(err, session.ErrDocumentGone) {
-			return "", err
-		}
-		parts = append(parts, inner)
-	}
-	return strings.TrimSpace(strings.Join(parts, "\n")), nil
-}

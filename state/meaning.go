@@ -25,6 +25,8 @@ type meaning struct {
 	twin bool
 	// unique means that no other control has this meaning, and looselyUnique that none has it even without digits.
 	unique, looselyUnique bool
+	// titles means that it is a checkbox whose name no other has, which then names its row.
+	titles bool
 	// rowIndex is the row's node, or -1.
 	rowIndex int
 }
@@ -62,6 +64,7 @@ func withoutDigits(s string) string {
 func (t *Tree) findMeanings() {
 	rows := map[int]rowText{}
 	alike, same, looselySame := map[signature]int{}, map[signature]int{}, map[signature]int{}
+	checkboxes := map[uint64]int{}
 	var controls []*meaning
 	lead := ""
 	for i := range t.Nodes {
@@ -80,6 +83,9 @@ func (t *Tree) findMeanings() {
 		n.meaning.rowIndex, n.meaning.row = t.rowOf(i, rows)
 		alike[n.meaning.exact()]++
 		looselySame[n.meaning.loose()]++
+		if n.meaning.titles = n.Kind == "checkbox"; n.meaning.titles {
+			checkboxes[n.meaning.name]++
+		}
 		controls = append(controls, &n.meaning)
 	}
 	for _, m := range controls {
@@ -88,6 +94,7 @@ func (t *Tree) findMeanings() {
 		}
 	}
 	for _, m := range controls {
+		m.titles = m.titles && checkboxes[m.name] == 1
 		m.unique, m.looselyUnique = !m.twin || same[m.exact()] == 1, looselySame[m.loose()] == 1
 	}
 }
@@ -161,7 +168,7 @@ func (t *Tree) label(row, control int) string {
 	for i := row; i < t.Nodes[row].end; i++ {
 		switch n := &t.Nodes[i]; {
 		case i == control || n.Name == "":
-		case n.Kind == "" || n.Role == "link" || i == row:
+		case n.Kind == "" || n.Role == "link" || n.meaning.titles || i == row:
 			return n.Name
 		case fallback == "":
 			fallback = n.Name

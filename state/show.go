@@ -111,7 +111,7 @@ func (v *View) showText(ctx context.Context, out *Page, options Options, budget 
 		return err
 	}
 	var lines []string
-	for line := range strings.Lines(content) {
+	for line := range strings.Lines(content.Text) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, "  "+text.Quote(line))
 		}

@@ -28,14 +28,14 @@ func Text(wanted string, present, attached bool) Condition {
 	wanted = text.Collapse(wanted)
 	return Condition{Name: flagName("text", present, wanted), check: func(ctx context.Context, v *state.View) (string, error) {
 		content, err := v.Text(ctx, nil, attached)
-		if err != nil || strings.Contains(text.Collapse(content), wanted) == present {
+		if err != nil || (strings.Contains(text.Collapse(content.Text), wanted) || strings.Contains(content.Recased, wanted)) == present {
 			return "", err
 		}
 		if !present {
 			return "the page still shows " + text.Quote(wanted), nil
 		}
 		instead := "the page does not show " + text.Quote(wanted)
-		if nearest := nearestLine(content, wanted); nearest != "" {
+		if nearest := nearestLine(content.Text, wanted); nearest != "" {
 			instead += "; the nearest is " + text.Quote(text.Clip(nearest, 120))
 		}
 		return instead, nil
@@ -188,7 +188,8 @@ func NoErrors(options state.Options) Condition {
 	options.AllErrors = true
 	return Condition{Name: "--no-errors", final: true, check: func(ctx context.Context, v *state.View) (string, error) {
 		found := v.Errors(ctx, options, false)
-		if n := len(found.Console) + len(found.Network) + found.Dropped; n > 0 {
+		unmocked := slices.DeleteFunc(found.Network, func(entry state.Entry) bool { return entry.Mocked })
+		if n := len(found.Console) + len(unmocked) + found.Dropped; n > 0 {
 			return "the page has had " + text.Count(n, "error"), nil
 		}
 		return "", nil

@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"agent-browser/internal/home"
+	"agent-browser/internal/install"
 )
 
 // suite runs the tests, and then fails them if any process that they started met a data race.
@@ -120,4 +121,13 @@ func (p *project) show(html string, flags ...string) string {
 	p.Helper()
 	p.write("page.html", html)
 	return p.run(append([]string{"open", p.site.URL + "/page.html"}, flags...)...)
+}
+
+func browserPath(headed bool) string {
+	driver, _ := install.FindDriver()
+	path, err := driver.FindBrowser(os.Getenv("AGENT_BROWSER_EXECUTABLE_PATH"), headed)
+	if err != nil {
+		panic(err)
+	}
+	return path
 }

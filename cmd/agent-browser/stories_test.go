@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -19,6 +20,7 @@ import (
 
 	"agent-browser/examples/shipshape"
 	"agent-browser/internal/fault"
+	"agent-browser/internal/picture"
 )
 
 func exampleApp(bugs bool) *httptest.Server {
@@ -49,6 +51,7 @@ func TestStories(t *testing.T) {
 			"shorter": shorterThan,
 			"capture": capture,
 			"private": isPrivate,
+			"picture": isPicture,
 		},
 	})
 }
@@ -61,7 +64,7 @@ func setUpStory(env *testscript.Env) error {
 	repo, err := filepath.Abs("../..")
 	env.Values["site"] = site
 	env.Vars = append(append(env.Vars, sharedEnv...),
-		"SITE="+site.URL, "SECURE="+secure.URL, "APP="+app.URL, "BUGGY="+buggy.URL, "PORT="+freePort(), "REPO="+repo, "HOME="+filepath.Join(env.WorkDir, "home"))
+		"SITE="+site.URL, "SECURE="+secure.URL, "APP="+app.URL, "BUGGY="+buggy.URL, "PORT="+freePort(), "REPO="+repo, "BROWSER="+browserPath(false), "HOME="+filepath.Join(env.WorkDir, "home"))
 	env.Defer(func() {
 		closing := exec.Command("agent-browser", "close", "--all")
 		closing.Dir, closing.Env = env.WorkDir, env.Vars
@@ -120,5 +123,16 @@ func isPrivate(ts *testscript.TestScript, _ bool, paths []string) {
 		if info.Mode().Perm()&0o077 != 0 {
 			ts.Fatalf("%s has mode %v", path, info.Mode())
 		}
+	}
+}
+
+// picture FILE WxH dark|light checks a picture's size, and the shade of its last pixel.
+func isPicture(ts *testscript.TestScript, _ bool, args []string) {
+	decoded, err := picture.Decode([]byte(ts.ReadFile(args[0])))
+	ts.Check(err)
+	size := decoded.Bounds().Size()
+	shade := map[bool]string{true: "dark", false: "light"}[decoded.RGBAAt(size.X-2, size.Y-2).G < 128]
+	if got := fmt.Sprintf("%dx%d %s", size.X, size.Y, shade); got != args[1]+" "+args[2] {
+		ts.Fatalf("the picture is %s", got)
 	}
 }

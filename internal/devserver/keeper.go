@@ -16,6 +16,7 @@ const stopGrace = 2 * time.Second
 // Keep runs a command until its own standard input ends, and then stops the command's whole process tree.
 // A separate process does this so that the server stops even when its owner is killed.
 func Keep(command string) (exitStatus int) {
+	adoptOrphans()
 	server := shell(command)
 	server.Stdout, server.Stderr = os.Stdout, os.Stderr
 	// Some dev servers exit when their input ends.

@@ -21,7 +21,7 @@ func shell(command string) *exec.Cmd {
 
 // groupsUnder lists the process groups of a process and its descendants, since a child may have left its parent's.
 func groupsUnder(root int) map[int]bool {
-	groups, inTree := map[int]bool{root: true}, map[int]bool{root: true}
+	groups, inTree := map[int]bool{root: true}, map[int]bool{root: true, os.Getpid(): true}
 	table, _ := exec.Command("ps", "-A", "-o", "pid=,ppid=,pgid=").Output() // without ps, the first group is still stopped
 	for grew := true; grew; {
 		grew = false

@@ -97,8 +97,10 @@ func (a *Agent) NextChange(ctx context.Context, limit time.Duration) error {
 
 // Text is a document's own text, and the frame elements that hold more.
 type Text struct {
-	Text   string `json:"text"`
-	Frames []int  `json:"frames"`
+	Text string `json:"text"`
+	// Recased is what CSS draws in another case, as it is drawn.
+	Recased string `json:"recased"`
+	Frames  []int  `json:"frames"`
 }
 
 // Text is the visible text of an element, or of the document when id is 0.

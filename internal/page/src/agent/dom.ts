@@ -148,3 +148,11 @@ export function tidy(text: string): string {
         .trim()
         .toWellFormed();
 }
+
+/** Text as CSS draws it, which is how Chromium names a control. */
+export function asDrawn(text: string, style: CSSStyleDeclaration): string {
+  const transform = style.textTransform;
+  if (transform === "uppercase") return text.toUpperCase();
+  if (transform === "lowercase") return text.toLowerCase();
+  return transform === "capitalize" ? text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase()) : text;
+}

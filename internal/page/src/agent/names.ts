@@ -1,12 +1,25 @@
 // Accessible names, after the W3C's algorithm and Chromium's reading of it.
 import { isMadeUp } from "./address";
-import { childrenOf, isElement, isText, referencedBy, tidy } from "./dom";
+import { asDrawn, childrenOf, isElement, isText, referencedBy, tidy } from "./dom";
 import { CONTROL_ROLES, NAMED_BY_CONTENT, isField, roleOf } from "./roles";
 
 /** Deeper content is taken as plain text, which bounds the recursion. */
 const MAX_DEPTH = 100;
 /** Containers whose content is not part of the name of the item around them. */
-const OWN_CONTENT = new Set(["menu", "menubar", "listbox", "tree", "treegrid", "grid", "dialog", "navigation", "tablist", "toolbar", "group"]);
+const OWN_CONTENT = new Set([
+  "menu",
+  "menubar",
+  "listbox",
+  "tree",
+  "treegrid",
+  "grid",
+  "dialog",
+  "navigation",
+  "tablist",
+  "toolbar",
+  "group",
+  "status",
+]);
 const DEFAULT_LABELS: Record<string, string> = { submit: "Submit", reset: "Reset", image: "Submit" };
 const CAPTION_TAGS: Record<string, string> = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" };
 
@@ -17,12 +30,12 @@ interface Search {
   includeHidden: boolean;
 }
 
-export function nameOf(el: Element, role = roleOf(el)): string {
+export function nameOf(el: Element, role = roleOf(el), style?: CSSStyleDeclaration): string {
   const byContent = NAMED_BY_CONTENT.has(role);
   const only = el.firstChild;
   if (byContent && only && only === el.lastChild && isText(only) && !el.shadowRoot && !mayBeLabelled(el)) {
     const text = tidy(only.data);
-    if (text) return text;
+    if (text) return asDrawn(text, style ?? getComputedStyle(el));
   }
   const search = { visited: new Set([el]), referenced: false, includeHidden: false };
   return (
@@ -63,7 +76,9 @@ export function labelsOf(el: Element): HTMLLabelElement[] {
 
 function labelText(el: Element, search: Search, depth: number): string {
   if (!search.referenced && el.hasAttribute("aria-labelledby")) {
-    const text = referencedBy(el, "aria-labelledby")
+    const labels = referencedBy(el, "aria-labelledby");
+    for (const label of labels) search.visited.add(label);
+    const text = labels
       .map((label) => textOf(label, { visited: new Set(), referenced: true, includeHidden: isHidden(label) }, depth + 1, label === el))
       .join(" ");
     if (text.trim()) return text;
@@ -127,7 +142,7 @@ function embeddedValue(el: Element, role: string): string {
 function contentOf(el: Element, search: Search, depth: number): string {
   let text = generatedText(el, "::before");
   for (const child of childrenOf(el)) {
-    if (isText(child)) text += child.data;
+    if (isText(child)) text += asDrawn(child.data, getComputedStyle(el));
     if (!isElement(child)) continue;
     const inner = textOf(child, search, depth + 1);
     const display = getComputedStyle(child).display;

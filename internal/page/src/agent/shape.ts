@@ -93,23 +93,23 @@ function finish(part: Part, line: Line): Line {
   return line;
 }
 
-const withoutSpaces = (text: string) => text.replaceAll(" ", "");
+const squeezed = (text: string) => text.replaceAll(" ", "").toLowerCase();
 
 /** Drops the lines that only repeat the name above them. */
 function beyond(name: string, inner: Line[]): Line[] {
   if (inner.length === 0 || (inner.length === 1 && inner[0]!.size === 1 && !inner[0]!.kind && inner[0]!.name === name)) return [];
-  const said = withoutSpaces(name);
+  const said = squeezed(name);
   return inner.filter((line) => {
     if (line.controls || line.role === "progressbar") return true;
     let adds = false;
-    flatten([line], (each) => (adds ||= each.role !== "img" && !said.includes(withoutSpaces(each.name))));
+    flatten([line], (each) => (adds ||= each.role !== "img" && !said.includes(squeezed(each.name))));
     return adds;
   });
 }
 
 function control(part: Part, inner: Line[]): Line {
   const { el, role } = part;
-  const name = nameOf(el, role);
+  const name = nameOf(el, role, part.sight.style);
   const children = beyond(name, inner);
   // A dropdown shows its value as text.
   const shownValue = role === "combobox" && children.length && children.every(isTextLine) ? textUnder(children.splice(0)) : "";

@@ -93,7 +93,7 @@ function gather(): WireNode[] {
   });
   const controlNames = () => all.filter((line) => line.kind && line.role !== "link").map((line) => line.name);
   let names: Set<string> | undefined;
-  const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const repeatsName = (line: Line) => line.isLabel && (names ??= new Set(controlNames().map(letters)).add("")).has(letters(line.name));
 
   const nodes: WireNode[] = [];

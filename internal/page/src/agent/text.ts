@@ -1,5 +1,5 @@
 // The page's visible text, as one would copy it.
-import { childrenOf, isElement, isText, parentOf, syncMarks, tidy } from "./dom";
+import { asDrawn, childrenOf, isElement, isText, parentOf, syncMarks, tidy } from "./dom";
 import { elementOf, lend } from "./ids";
 import { isBuildOverlay } from "./overlays";
 import { isField, isToggle } from "./roles";
@@ -21,7 +21,14 @@ function separator(el: Element, sight: Sight): string {
   return sight.display === "table-cell" || sight.display.startsWith("inline") ? " " : "\n";
 }
 
-export function visibleText(root: Element, includeHidden = false, frames: Element[] = []): string {
+/** What a reading of the whole page gathers besides. */
+interface Extras {
+  frames: Element[];
+  /** Text that CSS draws in another case, as it is drawn. */
+  recased: string[];
+}
+
+export function visibleText(root: Element, includeHidden = false, extras?: Extras): string {
   const parent = parentOf(root);
   const outer = parent ? sightOf(parent) : pageSight();
   if (!outer) return "";
@@ -33,12 +40,16 @@ export function visibleText(root: Element, includeHidden = false, frames: Elemen
       continue;
     }
     const [node, above] = item;
-    if (isText(node) && (above.visible || includeHidden)) parts.push(node.data.replace(/\s+/g, " "));
+    if (isText(node) && (above.visible || includeHidden)) {
+      parts.push(node.data.replace(/\s+/g, " "));
+      const drawn = extras && node.data.trim() ? asDrawn(node.data, above.style) : node.data;
+      if (drawn !== node.data) extras!.recased.push(drawn);
+    }
     if (!isElement(node) || NO_TEXT.has(node.localName) || isBuildOverlay(node)) continue;
     const sight = lookAt(node, above) ?? (includeHidden ? above : null);
     if (!sight) continue;
     if (node instanceof HTMLIFrameElement) {
-      if (includeHidden || (sight.visible && sight.hasArea)) frames.push(node);
+      if (includeHidden || (sight.visible && sight.hasArea)) extras?.frames.push(node);
       continue;
     }
     if (isField(node)) {
@@ -58,6 +69,6 @@ export function visibleText(root: Element, includeHidden = false, frames: Elemen
 export function text(id: number, includeHidden: boolean) {
   syncMarks();
   const root = id ? elementOf(id) : (document.body ?? document.documentElement);
-  const frames: Element[] = [];
-  return { text: root ? visibleText(root, includeHidden, frames) : "", frames: frames.map(lend) };
+  const extras: Extras = { frames: [], recased: [] };
+  return { text: root ? visibleText(root, includeHidden, extras) : "", recased: tidy(extras.recased.join(" ")), frames: extras.frames.map(lend) };
 }
