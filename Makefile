@@ -2,7 +2,10 @@ BINARY := bin/agent-browser
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 SCRIPTS := "**/*.{ts,js,mjs,jsx}"
 
-.PHONY: build browser demo test soak bench lint fresh cross clean
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+VERSION ?= $(shell git describe --tags --always --dirty)
+
+.PHONY: build browser demo test soak fuzz bench lint fresh cross dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(BINARY) ./cmd/agent-browser
@@ -19,6 +22,15 @@ node_modules: package-lock.json
 
 test: browser node_modules
 	go test -race -timeout 9m ./...
+
+soak: browser
+	go test -tags soak -run Soak -v -timeout 20m ./cmd/agent-browser
+
+# A fixed number of inputs for each target, grown from its seeds.
+fuzz:
+	grep -rHo --include='*_test.go' --exclude-dir=node_modules '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime 2000x -fuzzminimizetime 1x "$$(dirname "$$file")" || exit; \
+	done
 
 bench: browser
 	go run ./internal/bench $(BINARY) $(ROWS)
@@ -44,8 +56,17 @@ cross:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/agent-browser
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/agent-browser
 
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=agent-browser-$(VERSION)-$$os-$$arch; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
+			-ldflags '-s -w -X agent-browser/internal/daemon.version=$(VERSION)' ./cmd/agent-browser; \
+		cp LICENSE README.md CHANGELOG.md dist/$$name; \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
+		rm -r dist/$$name; \
+	done
+	cd dist && shasum -a 256 agent-browser-* > SHA256SUMS
+
 clean:
 	rm -rf bin dist node_modules
-
-soak: browser
-	go test -tags soak -run Soak -v -timeout 20m ./cmd/agent-browser

@@ -21,6 +21,7 @@ const Name = "agent-browser"
 // manifestName records what was installed, so that an edit can be told from an older release.
 const manifestName = ".installed.json"
 
+//go:generate go run ./reference agent-browser/references/commands.md
 //go:embed agent-browser
 var embedded embed.FS
 

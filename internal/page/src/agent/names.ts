@@ -76,7 +76,8 @@ export function labelsOf(el: Element): HTMLLabelElement[] {
 
 function labelText(el: Element, search: Search, depth: number): string {
   if (!search.referenced && el.hasAttribute("aria-labelledby")) {
-    const labels = referencedBy(el, "aria-labelledby");
+    // A control inside an item may be labelled by that item, whose text is already being read.
+    const labels = referencedBy(el, "aria-labelledby").filter((label) => label === el || !search.visited.has(label));
     for (const label of labels) search.visited.add(label);
     const text = labels
       .map((label) => textOf(label, { visited: new Set(), referenced: true, includeHidden: isHidden(label) }, depth + 1, label === el))

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"agent-browser/internal/argv"
+	"agent-browser/internal/cli"
+	"agent-browser/internal/flow/format"
+)
+
+var (
+	fencedBlock   = regexp.MustCompile("(?ms)^```(sh|output)\n(.*?)^```")
+	inlineCommand = regexp.MustCompile("`agent-browser ([a-z][^`]*)`")
+)
+
+func repoFile(t *testing.T, name string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join("../..", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+// follow types each line of a page's sh blocks into a shell. An output block holds lines that the last one must have printed.
+func (p *project) follow(page string, bugs bool) {
+	app := exampleApp(bugs)
+	defer app.Close()
+	pages := http.NewServeMux()
+	pages.Handle("/", app.Config.Handler)
+	pages.HandleFunc("/avatar", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<!doctype html><label>Picture <input type=file></label>`)
+	})
+	app.Config.Handler = pages
+	last := ""
+	for _, block := range fencedBlock.FindAllStringSubmatch(repoFile(p.T, page), -1) {
+		for line := range strings.Lines(block[2]) {
+			if block[1] == "output" {
+				if !strings.Contains(last, line) {
+					p.Errorf("%s shows %q, which is not in:\n%s", page, line, last)
+				}
+				continue
+			}
+			shell := p.command()
+			shell.Path, shell.Args = "/bin/sh", []string{"sh", "-c", strings.ReplaceAll(line, "localhost:3000", app.URL)}
+			output, err := shell.CombinedOutput()
+			if last = string(output); (err != nil) != strings.Contains(line, "# exits 1") || shell.ProcessState.ExitCode() > 1 {
+				p.Fatalf("%s: %s%v\n%s", page, line, err, output)
+			}
+		}
+	}
+	if last == "" {
+		p.Fatalf("%s ran nothing", page)
+	}
+}
+
+func TestTheSkillRuns(t *testing.T) {
+	t.Parallel()
+	newProject(t).follow("skills/agent-browser/SKILL.md", false)
+}
+
+func TestTheRecipesRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("me.png", "a picture")
+	p.env = append(p.env, "XDG_CONFIG_HOME="+p.dir)
+	if err := os.Symlink(p.startUserBrowser().dataDir, filepath.Join(p.dir, "google-chrome")); err != nil {
+		t.Fatal(err)
+	}
+	p.follow("skills/agent-browser/references/recipes.md", false)
+}
+
+func TestTheWalkThroughRuns(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	if err := os.CopyFS(filepath.Join(p.dir, "examples"), os.DirFS("../../examples")); err != nil {
+		t.Fatal(err)
+	}
+	p.follow("examples/README.md", true)
+	app := exampleApp(false)
+	defer app.Close()
+	p.env = append(p.env, "PASSWORD=password123")
+	p.expect(0, "2 passed, 0 failed", "test", "examples/flows", "--base-url", app.URL)
+}
+
+func TestTheReferencesExamplesParse(t *testing.T) {
+	examples := inlineCommand.FindAllStringSubmatch(repoFile(t, "skills/agent-browser/references/commands.md"), -1)
+	if len(examples) < len(cli.Specs()) {
+		t.Fatalf("%d examples for %d commands", len(examples), len(cli.Specs()))
+	}
+	for _, example := range examples {
+		lines, err := format.Parse([]byte(example[1]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var args []string
+		for _, word := range lines[0].Words {
+			args = append(args, word.Expand(os.Getenv))
+		}
+		if _, err := argv.Parse(cli.Specs(), args); err != nil {
+			t.Errorf("%s: %v", example[1], err)
+		}
+	}
+}
