@@ -37,6 +37,7 @@ func main() {
 	defer b.close()
 	fmt.Printf("%s/%s, %d cores, %s; medians in ms\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.browser)
 	b.table("Work", only, headline, true)
+	b.table("Flows (the peer is Playwright Test)", only, flows, false)
 }
 
 func (b *bench) table(title string, only *regexp.Regexp, rows []work, withMean bool) {

@@ -22,10 +22,15 @@ type tool struct {
 	env    []string
 }
 
-// run returns how long the command took, and insists that it printed shows.
-func (t tool) run(shows string, args ...string) (time.Duration, string) {
+func (t tool) command(args ...string) *exec.Cmd {
 	command := exec.Command(t.binary, args...)
 	command.Dir, command.Env = t.dir, append(os.Environ(), t.env...)
+	return command
+}
+
+// run returns how long the command took, and insists that it printed shows.
+func (t tool) run(shows string, args ...string) (time.Duration, string) {
+	command := t.command(args...)
 	started := time.Now()
 	output, err := command.CombinedOutput()
 	took := time.Since(started)
@@ -92,6 +97,13 @@ func peerBinary() string {
 	}
 	check(os.Chmod(found[0], 0o755))
 	return found[0]
+}
+
+// write puts a file in the scratch folder, where both tools run.
+func (b *bench) write(name, content string) {
+	path := filepath.Join(b.scratch, name)
+	check(os.MkdirAll(filepath.Dir(path), 0o700))
+	check(os.WriteFile(path, []byte(content), 0o600))
 }
 
 func (b *bench) closeSessions() {
