@@ -32,17 +32,29 @@ func peerRef(snapshot, line string) string {
 	return "@" + regexp.MustCompile(regexp.QuoteMeta(line) + `.*ref=(e\d+)`).FindStringSubmatch(snapshot)[1]
 }
 
-func clickOn(path string) func(*bench) (sample, sample) {
+// A door is a way to give us one action. It times the action, and insists that the report has shows.
+type door func(shows, action string) time.Duration
+
+func commandLine(b *bench) door {
+	return func(shows, action string) time.Duration { return b.ours.time(shows, "act", action) }
+}
+
+func clickOn(path string) func(*bench) (sample, sample) { return clickThrough(commandLine, path) }
+
+func clickThrough(open func(*bench) door, path string) func(*bench) (sample, sample) {
 	return func(b *bench) (sample, sample) {
-		ref := peerRef(b.openBoth(path), `button "Toggle"`)
-		clicker := func(t tool, args ...string) sample {
-			clicks := 0
-			return func() time.Duration {
-				clicks++
-				return t.time(fmt.Sprintf("Clicked %d times", clicks), args...)
-			}
-		}
-		return clicker(b.ours, "act", "click:button_0"), clicker(b.peer, step("click "+ref)...)
+		ref, act := peerRef(b.openBoth(path), `button "Toggle"`), open(b)
+		return counting("Clicked %d times", func(shows string) time.Duration { return act(shows, "click:button_0") }),
+			counting("Clicked %d times", func(shows string) time.Duration { return b.peer.time(shows, step("click "+ref)...) })
+	}
+}
+
+// counting numbers the samples, so that a stale report cannot pass for a new one.
+func counting(format string, timed func(text string) time.Duration) sample {
+	count := 0
+	return func() time.Duration {
+		count++
+		return timed(fmt.Sprintf(format, count))
 	}
 }
 

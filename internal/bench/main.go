@@ -38,10 +38,17 @@ func main() {
 	fmt.Printf("%s/%s, %d cores, %s; medians in ms\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.browser)
 	b.table("Work", only, headline, true)
 	b.table("Flows (the peer is Playwright Test)", only, flows, false)
+	b.table("Other work", only, wide, false)
+	b.words(only)
+	b.pageCost(only)
+}
+
+func matching(only *regexp.Regexp, rows []work) []work {
+	return slices.DeleteFunc(slices.Clone(rows), func(row work) bool { return !only.MatchString(row.name) })
 }
 
 func (b *bench) table(title string, only *regexp.Regexp, rows []work, withMean bool) {
-	rows = slices.DeleteFunc(slices.Clone(rows), func(row work) bool { return !only.MatchString(row.name) })
+	rows = matching(only, rows)
 	if len(rows) == 0 {
 		return
 	}

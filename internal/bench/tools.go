@@ -34,10 +34,14 @@ func (t tool) run(shows string, args ...string) (time.Duration, string) {
 	started := time.Now()
 	output, err := command.CombinedOutput()
 	took := time.Since(started)
-	if err != nil || !strings.Contains(string(output), shows) {
-		panic(fmt.Sprintf("%s %q: %v; wanted %q in:\n%.2000s", t.binary, args, err, shows, output))
-	}
+	insist(fmt.Sprintf("%s %q", t.binary, args), err, string(output), shows)
 	return took, string(output)
+}
+
+func insist(what string, err error, output, shows string) {
+	if err != nil || !strings.Contains(output, shows) {
+		panic(fmt.Sprintf("%s: %v; wanted %q in:\n%.2000s", what, err, shows, output))
+	}
 }
 
 func (t tool) time(shows string, args ...string) time.Duration {
@@ -55,6 +59,8 @@ type bench struct {
 	browser    string
 	site       *httptest.Server
 	scratch    string
+	// stops end the processes that the current row started.
+	stops []func()
 }
 
 func newBench(binary string) *bench {
@@ -71,7 +77,7 @@ func newBench(binary string) *bench {
 	}
 	return &bench{
 		ours: tool{binary, scratch, []string{same}}, peer: tool{peerBinary(), scratch, peerEnv},
-		browser: filepath.Base(browser), site: httptest.NewServer(pages()), scratch: scratch,
+		browser: filepath.Base(browser), site: httptest.NewServer(pages(scratch)), scratch: scratch,
 	}
 }
 
@@ -107,6 +113,10 @@ func (b *bench) write(name, content string) {
 }
 
 func (b *bench) closeSessions() {
+	for _, stop := range b.stops {
+		stop()
+	}
+	b.stops = nil
 	b.ours.run("", "close", "--all")
 	b.peer.run("", "close", "--all")
 	// The peer's daemon goes on exiting after close has returned.
