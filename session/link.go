@@ -74,7 +74,8 @@ func (l *link) enable() error {
 		params object
 	}
 	commands := []command{
-		{"Network.enable", object{"maxTotalBufferSize": 64 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10}},
+		// Durable messages keep bodies through a reload.
+		{"Network.enable", object{"enableDurableMessages": true, "maxTotalBufferSize": 64 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10}},
 		// A static server sends no cache headers, and the browser would then run the code from before an edit.
 		{"Network.setCacheDisabled", object{"cacheDisabled": true}},
 		{"Runtime.enable", nil},

@@ -42,15 +42,7 @@ func gatherEvents(happened session.Events, at session.Location, tabs []session.T
 		}
 	}
 	for _, call := range happened.Calls {
-		outcome := fmt.Sprint(call.Status)
-		switch {
-		case call.Failure != "":
-			outcome = "failed"
-		case call.Cancelled:
-			outcome = "cancelled"
-		case call.Status == 0:
-			outcome = "pending"
-		}
+		outcome := call.Outcome()
 		if call.Mocked {
 			outcome += " (mocked)"
 		}

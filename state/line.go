@@ -3,8 +3,10 @@ package state
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
+	"agent-browser/internal/page"
 	"agent-browser/internal/text"
 )
 
@@ -38,6 +40,10 @@ func (n *Node) line(longest int) string {
 		out.WriteByte(')')
 	}
 	return out.String()
+}
+
+func (n *Node) hasState(name string) bool {
+	return slices.ContainsFunc(n.States, func(state page.State) bool { return state[0] == name })
 }
 
 // Listed writes a node apart from the tree, so with its row.

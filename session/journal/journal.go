@@ -3,6 +3,7 @@
 package journal
 
 import (
+	"strconv"
 	"time"
 
 	"agent-browser/internal/stack"
@@ -74,6 +75,19 @@ type Request struct {
 type SocketFrame struct {
 	Sent bool   `json:"sent"`
 	Text string `json:"text"`
+}
+
+// Outcome is the status, or what there is in its place.
+func (r *Request) Outcome() string {
+	switch {
+	case r.Failure != "":
+		return "failed"
+	case r.Cancelled:
+		return "cancelled"
+	case r.Status == 0:
+		return "pending"
+	}
+	return strconv.Itoa(r.Status)
 }
 
 // AddSocketFrame keeps a socket's newest messages.
