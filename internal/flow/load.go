@@ -48,6 +48,12 @@ type line struct {
 	argv.Invocation
 }
 
+func isFlow(name string) bool {
+	stem, found := strings.CutSuffix(strings.ToLower(name), format.Extension)
+	// Flow, the type checker, has files such as index.js.flow.
+	return found && name[0] != '.' && !slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs"}, filepath.Ext(stem))
+}
+
 // discover lists the flows at and under the paths.
 func discover(dir string, paths []string) (found []string, err error) {
 	if len(paths) == 0 {
@@ -70,8 +76,7 @@ func discover(dir string, paths []string) (found []string, err error) {
 			if entry.IsDir() && path != "." && (name == "node_modules" || name[0] == '.' && name != ".agent-browser" || files.Exists(filepath.Join(root, path, ".git"))) {
 				return fs.SkipDir
 			}
-			// Flow, the type checker, has files such as index.js.flow.
-			if !entry.IsDir() && strings.HasSuffix(name, format.Extension) && !strings.HasSuffix(name, "js"+format.Extension) && name[0] != '.' {
+			if !entry.IsDir() && isFlow(name) {
 				found = append(found, filepath.Join(root, path))
 			}
 			return nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -94,7 +95,7 @@ func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Message)
 // Parse reads a flow.
 func Parse(content []byte) ([]Line, error) {
 	content = bytes.ReplaceAll(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	file, err := syntax.NewParser().Parse(bytes.NewReader(looseContinuation.ReplaceAll(content, []byte(`$1\`))), "")
+	file, err := parseShell(looseContinuation.ReplaceAll(content, []byte(`$1\`)))
 	if mistake, ok := errors.AsType[syntax.ParseError](err); ok {
 		return nil, &Error{int(mistake.Pos.Line()), mistake.Text + "; quote the argument"}
 	} else if err != nil {
@@ -122,6 +123,27 @@ func Parse(content []byte) ([]Line, error) {
 	return lines, nil
 }
 
+// parseShell ends a comment with its line, as a shell does. The parser alone lets a backslash there join the next command on.
+func parseShell(content []byte) (*syntax.File, error) {
+	parser := syntax.NewParser(syntax.KeepComments(true))
+	file, err := parser.Parse(bytes.NewReader(content), "")
+	if err != nil {
+		return nil, err
+	}
+	lines, changed := bytes.SplitAfter(content, []byte("\n")), false
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if comment, ok := node.(*syntax.Comment); ok && strings.HasSuffix(comment.Text, "\\\n") && comment.Hash.Line() > 0 {
+			at := comment.Hash.Line() - 1
+			lines[at], changed = append(bytes.TrimRight(lines[at], "\\\n"), '\n'), true
+		}
+		return true
+	})
+	if !changed {
+		return file, nil
+	}
+	return parser.Parse(bytes.NewReader(bytes.Join(lines, nil)), "")
+}
+
 var (
 	escaped       = regexp.MustCompile(`(?s)\\(.)`)
 	quotedEscaped = regexp.MustCompile("\\\\([$`\"\\\\])")
@@ -140,10 +162,11 @@ func readParts(parts []syntax.WordPart, quoted bool) (word Word, err error) {
 		case *syntax.Lit:
 			add(Part{Text: map[bool]*regexp.Regexp{true: quotedEscaped, false: escaped}[quoted].ReplaceAllString(typed.Value, "$1")})
 		case *syntax.SglQuoted:
-			if typed.Dollar {
-				typed.Value = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\'`, "'", `\\`, `\`).Replace(typed.Value)
+			literal, err := expand.Literal(&expand.Config{}, &syntax.Word{Parts: []syntax.WordPart{typed}})
+			if err != nil {
+				return nil, err
 			}
-			add(Part{Text: typed.Value})
+			add(Part{Text: literal})
 		case *syntax.DblQuoted:
 			inner, err := readParts(typed.Parts, true)
 			if err != nil {
@@ -183,6 +206,9 @@ func (w *Writer) Variable(kind, value string) string {
 		return w.Variables[at]
 	}
 	stem := notInName.ReplaceAllString(strings.ToUpper(kind), "_")
+	if !syntax.ValidName(stem) {
+		stem = "SECRET_" + stem
+	}
 	name := stem
 	for n := 2; slices.Contains(w.Variables, name); n++ {
 		name = fmt.Sprintf("%s_%d", stem, n)
