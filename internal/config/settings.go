@@ -172,6 +172,10 @@ var kindNames = map[reflect.Kind]string{reflect.Bool: "true or false", reflect.I
 
 // set takes a value, or says what is wrong with it. A relative path starts from dir.
 func (e *Entry) set(raw json.RawMessage, source, dir string) (problem string) {
+	// Programs write a whole number as 60.0, and people as 6e4.
+	if number, err := strconv.ParseFloat(string(raw), 64); err == nil && e.field.Kind() == reflect.Int {
+		raw, _ = json.Marshal(number)
+	}
 	value := reflect.New(e.field.Type())
 	if json.Unmarshal(raw, value.Interface()) != nil {
 		return fmt.Sprintf("must be %s, not %s", kindNames[e.field.Kind()], shown(raw))
@@ -214,7 +218,7 @@ func Matcher(patterns []string) (func(string) bool, error) {
 		}
 		expression, err := regexp.Compile(source)
 		if err != nil {
-			return nil, fmt.Errorf("has a bad pattern: %w", err)
+			return nil, errors.New("has a bad pattern: " + text.OneLine(err.Error()))
 		}
 		compiled = append(compiled, expression)
 	}

@@ -12,6 +12,12 @@ process.env = new Proxy(process.env, {
   },
 });
 
+// Go's syntax has the flags inside the expression.
+function pattern(expression: RegExp): string {
+  const flags = expression.flags.replace(/[^ims]/g, "");
+  return `/${flags && `(?${flags})`}${expression.source}/`;
+}
+
 async function evaluate(): Promise<void> {
   const config = { exports: {} as { default?: unknown } };
   const run = new Function("module", "exports", "require", "__filename", "__dirname", readFileSync(0, "utf8"));
@@ -19,7 +25,7 @@ async function evaluate(): Promise<void> {
   const exported = config.exports.default ?? config.exports;
   const settings = await (typeof exported === "function" ? exported() : exported);
   const json = JSON.stringify({ settings, variables: [...variables] }, (_, value) =>
-    value instanceof RegExp ? `/${value.ignoreCase ? "(?i)" : ""}${value.source}/` : value,
+    value instanceof RegExp ? pattern(value) : value,
   );
   writeFileSync(output, json);
   process.exit(0);
