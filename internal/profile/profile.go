@@ -2,7 +2,6 @@
 package profile
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -24,30 +23,14 @@ const (
 // State is what we read of a storage state. The file is kept as it is, with whatever else it has.
 type State struct {
 	Cookies []struct {
-		Name, Value, Domain, Path, URL string
-		Expires                        float64
+		Name, Value, Domain, Path, URL, SameSite string
+		Expires                                  float64
 	}
 	Origins []struct {
 		Origin       string
 		LocalStorage []struct{ Name, Value string }
 		IndexedDB    []struct{ Name string }
 	}
-}
-
-// Parse checks that data is a storage state.
-func Parse(data []byte) (state State, err error) {
-	if err := json.Unmarshal(data, &state); err != nil {
-		return state, err
-	}
-	if state.Cookies == nil && state.Origins == nil {
-		return state, errors.New(`it has neither "cookies" nor "origins"`)
-	}
-	for _, cookie := range state.Cookies {
-		if cookie.URL == "" && (cookie.Domain == "" || cookie.Path == "") {
-			return state, errors.New("the cookie " + text.Quote(cookie.Name) + " has no domain and path")
-		}
-	}
-	return state, nil
 }
 
 // ReadFile reads a storage state from anywhere.
