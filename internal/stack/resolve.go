@@ -49,9 +49,7 @@ func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) 
 			continue
 		}
 		if consumer := r.mapOf(ctx, frame.File); consumer != nil {
-			if source, _, line, column, ok := consumer.Source(frame.Line, frame.Column-1); ok && source != "" {
-				frame.File, frame.Line, frame.Column = source, line, column+1
-			}
+			frame.mapWith(consumer)
 		}
 		if libraryPath.MatchString(frame.File) {
 			continue
@@ -67,6 +65,16 @@ func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) 
 	}
 	return own
 }
+
+func (f *Frame) mapWith(consumer *sourcemap.Consumer) {
+	defer ignoreBrokenMap()
+	if source, _, line, column, ok := consumer.Source(f.Line, f.Column-1); ok && source != "" {
+		f.File, f.Line, f.Column = source, line, column+1
+	}
+}
+
+// The library panics on a map that refers to a source or a section that it lacks.
+func ignoreBrokenMap() { _ = recover() }
 
 func (r *Resolver) mapOf(ctx context.Context, script string) *sourcemap.Consumer {
 	consumer, known := r.maps[script]
@@ -100,6 +108,7 @@ func (r *Resolver) load(ctx context.Context, script string) *sourcemap.Consumer 
 		fetched, _ := r.Scripts.Fetch(ctx, base)
 		data = []byte(fetched)
 	}
+	defer ignoreBrokenMap()
 	consumer, err := sourcemap.Parse(base, data)
 	if err != nil {
 		return nil
