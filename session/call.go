@@ -107,7 +107,8 @@ func translate(err error) error {
 	case holds("Connection closed", "could not send message", "Target crashed", "Page crashed", "has been closed"):
 		return fmt.Errorf("%w: %s", playwright.ErrTargetClosed, firstLine(message))
 	case holds(guest.Refusal):
-		return fault.New(fault.Unsupported, "%s", firstLine(message[strings.Index(message, guest.Refusal):])).WithHint("use a browser that we launch for that")
+		_, refused, _ := strings.Cut(message, guest.Refusal)
+		return fault.New(fault.Unsupported, "%s", firstLine(guest.Refusal+refused)).WithHint("use a browser that we launch for that")
 	case holds("Unknown key"):
 		return fault.New(fault.Usage, "%s", firstLine(message)).WithHint("name keys as in Enter, ArrowDown or Control+a")
 	}

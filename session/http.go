@@ -47,11 +47,12 @@ func (s *Session) HTTP(ctx context.Context, request HTTPRequest) (HTTPResponse, 
 	}
 	return race(ctx, s, nil, func() (HTTPResponse, error) {
 		response, err := s.lease.context.Request().Fetch(request.URL, options)
-		if errors.Is(err, playwright.ErrTimeout) {
+		switch {
+		case errors.Is(err, playwright.ErrTimeout):
 			return HTTPResponse{}, fault.New(fault.Timeout, "%s did not answer in time", s.shownURL(request.URL)).WithHint("allow more with --timeout MS")
-		} else if err != nil && !errors.Is(translate(err), playwright.ErrTargetClosed) {
+		case err != nil && !errors.Is(translate(err), playwright.ErrTargetClosed):
 			return HTTPResponse{}, fault.New(fault.RequestFailed, "cannot fetch %s: %s", s.shownURL(request.URL), s.Secrets.Text(firstLine(err.Error()))).WithHint("check the URL and the server")
-		} else if err != nil {
+		case err != nil:
 			return HTTPResponse{}, err
 		}
 		defer func() { _ = response.Dispose() }()

@@ -50,3 +50,14 @@ func TestHeadedKeepsTheLoginAndReachesOtherProcesses(t *testing.T) {
 		}
 	}
 }
+
+func TestCaptureSavesWhatThePersonLoggedInTo(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.useDisplay()
+	p.write("login.html", `<script>document.cookie = 'person=logged-in; max-age=600'; location = '/home.html'</script>`)
+	p.write("home.html", `<h1>Home</h1>`)
+	p.run("profile", "capture", "person", "--url", p.site.URL+"/login.html", "--until-url", "/home")
+	p.run("open", p.site.URL+"/home.html", "--profile", "person")
+	p.expect(0, "logged-in", "cookies", "list", "--reveal")
+}

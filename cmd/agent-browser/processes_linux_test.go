@@ -107,9 +107,3 @@ func (p *project) awaitEnd(processes ...process) {
 		})
 	}
 }
-
-func (p *project) residentMB(pid int) int {
-	statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
-	pages, _ := strconv.Atoi(strings.Fields(string(statm))[1])
-	return pages * os.Getpagesize() >> 20
-}

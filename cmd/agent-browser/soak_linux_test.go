@@ -4,8 +4,10 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -94,4 +96,10 @@ func TestSoakManySessions(t *testing.T) {
 	}
 	all.Wait()
 	p.ownMB("20 sessions")
+}
+
+func (p *project) residentMB(pid int) int {
+	statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+	pages, _ := strconv.Atoi(strings.Fields(string(statm))[1])
+	return pages * os.Getpagesize() >> 20
 }

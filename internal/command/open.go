@@ -65,7 +65,7 @@ func (o *Open) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(o.Attaching.check(), actions.CheckURL(o.URL))
+	return cmp.Or(o.check(), actions.CheckURL(o.URL))
 }
 
 // Run implements Command.

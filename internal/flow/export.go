@@ -112,7 +112,7 @@ func (s *spec) path(written string) string {
 	return filepath.ToSlash(path)
 }
 
-var errNoEqual = errors.New("Playwright has no equal of it") //nolint:staticcheck,revive // it begins with a name
+var errNoEqual = errors.New("Playwright has no equal of it") //nolint:staticcheck // it begins with a name
 
 func (s *spec) render(allowed []string) string {
 	body := strings.Join(s.body, "\n")

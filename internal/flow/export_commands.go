@@ -211,7 +211,7 @@ func (s *spec) mock(m *command.Mock) error {
 
 func (s *spec) emulate(e *command.Emulate) error {
 	if e.Reset {
-		return errors.New("Playwright cannot undo its clock; set each value back instead of --reset") //nolint:staticcheck,revive // it begins with a name
+		return errors.New("Playwright cannot undo its clock; set each value back instead of --reset") //nolint:staticcheck // it begins with a name
 	}
 	if e.ColorScheme != "" {
 		s.add("await page.emulateMedia({ colorScheme: %s })", js(e.ColorScheme))
