@@ -1,6 +1,6 @@
 // Command bench times whole commands beside Vercel's agent-browser, interleaved, on the same Chromium.
 //
-// Usage: bench PATH_TO_AGENT_BROWSER [ROW_REGEXP]
+// Usage, from the root of the checkout: bench PATH_TO_AGENT_BROWSER [ROW_REGEXP]
 package main
 
 import (

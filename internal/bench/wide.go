@@ -7,7 +7,7 @@ import (
 
 var wide = []work{
 	{"`eval`", 1, 15, onStocked("Bench", "eval document.title", "eval document.title")},
-	{"`wait --text` for text that is there", 1, 15, onStocked("", "wait --text Customer --no-state", "wait --text Customer")},
+	{"`wait --text` for text that is there", 1, 15, onStocked("Customer", "wait --text Customer --no-state", "wait --text Customer")},
 	{"`find` against `find text … text`", 1, 15, onStocked("Customer 693", "find 693", "find text 693 text")},
 	{"`inspect --text` against `get text`", 1, 15, onStocked("Nothing yet", "inspect #said --text", "get text #said")},
 	{"`console`", 1, 15, onStocked("message 19", "console", "console")},

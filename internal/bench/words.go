@@ -40,10 +40,10 @@ var kitTask = []move{
 	{
 		[]string{"type:label=Bio:Mathematician", "type:label=Age:36", `check:role=checkbox[name="Three"]`},
 		[]peerAction{{"fill", `textbox "Bio"`, "Mathematician"}, {"fill", `spinbutton "Age"`, "36"}, {"check", `checkbox "Three"`, ""}},
-		"Mathematician", "Mathematician",
+		`"Three" (checked)`, `"Three" [checked=true`,
 	},
-	{[]string{`click:role=combobox[name="Films"]`}, []peerAction{{"click", `combobox "Films"`, ""}}, `"Alien"`, `option "Alien"`},
-	{[]string{`click:role=option[name="Alien"]`}, []peerAction{{"click", `option "Alien"`, ""}}, `"Alien"`, `button "Alien"`},
+	{[]string{`click:role=combobox[name="Films"]`}, []peerAction{{"click", `combobox "Films"`, ""}}, `option "Alien"`, `option "Alien"`},
+	{[]string{`click:role=option[name="Alien"]`}, []peerAction{{"click", `option "Alien"`, ""}}, `button "Alien"`, `button "Alien"`},
 }
 
 // peerForms are the ways for the peer to act, and then see the page and its errors.
