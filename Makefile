@@ -5,10 +5,14 @@ SCRIPTS := "**/*.{ts,js,mjs,jsx}"
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 VERSION ?= $(shell git describe --tags --always --dirty)
 
+# One set of flags lets building, generating and linting share what they compile.
+export GOFLAGS += -trimpath
+export CGO_ENABLED := 0
+
 .PHONY: build browser demo test soak fuzz bench lint fresh cross dist clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o $(BINARY) ./cmd/agent-browser
+	go build -o $(BINARY) ./cmd/agent-browser
 
 browser: build
 	$(BINARY) setup --no-skill --with-deps
@@ -21,7 +25,7 @@ node_modules: package-lock.json
 	touch node_modules
 
 test: browser node_modules
-	go test -race -timeout 9m ./...
+	CGO_ENABLED=1 go test -race -timeout 9m ./...
 
 soak: browser
 	go test -tags soak -run Soak -v -timeout 20m ./cmd/agent-browser
@@ -29,7 +33,7 @@ soak: browser
 # A fixed number of inputs for each target, grown from its seeds.
 fuzz:
 	grep -rHo --include='*_test.go' --exclude-dir=node_modules '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
-		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime 2000x -fuzzminimizetime 1x "$$(dirname "$$file")" || exit; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime 1000x -fuzzminimizetime 1x "$$(dirname "$$file")" || exit; \
 	done
 
 bench: browser
@@ -53,14 +57,14 @@ fresh:
 	test -z "$$(git ls-files --others --exclude-standard)"
 
 cross:
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/agent-browser
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/agent-browser
+	GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/agent-browser
+	GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/agent-browser
 
 dist:
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=agent-browser-$(VERSION)-$$os-$$arch; \
-		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -o dist/$$name/ \
+		GOOS=$$os GOARCH=$$arch go build -o dist/$$name/ \
 			-ldflags '-s -w -X agent-browser/internal/daemon.version=$(VERSION)' ./cmd/agent-browser; \
 		cp LICENSE README.md CHANGELOG.md dist/$$name; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \

@@ -33,9 +33,9 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 	defer cancel()
 
 	var settled Settled
-	until := func(p session.Progress) bool { return !p.Navigating }
 	for {
-		err := s.AwaitProgress(waiting, until)
+		// The page is asked last, so that asking does not slow its load.
+		err := s.AwaitProgress(waiting, func(p session.Progress) bool { return len(p.Pending) == 0 })
 		before := s.Progress()
 		var inPage page.Settled
 		if err == nil || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
@@ -59,7 +59,6 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 			return settled, ctx.Err()
 		}
 		afterFrame = false
-		until = func(p session.Progress) bool { return len(p.Pending) == 0 }
 	}
 }
 

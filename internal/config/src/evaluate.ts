@@ -24,9 +24,7 @@ async function evaluate(): Promise<void> {
   run(config, config.exports, createRequire(file), file, dirname(file));
   const exported = config.exports.default ?? config.exports;
   const settings = await (typeof exported === "function" ? exported() : exported);
-  const json = JSON.stringify({ settings, variables: [...variables] }, (_, value) =>
-    value instanceof RegExp ? pattern(value) : value,
-  );
+  const json = JSON.stringify({ settings, variables: [...variables] }, (_, value) => (value instanceof RegExp ? pattern(value) : value));
   writeFileSync(output, json);
   process.exit(0);
 }

@@ -14,7 +14,7 @@ import { begin, end, nextFrame } from "./settle";
 import { snapshot } from "./snapshot";
 import { readStorage, writeStorage } from "./storage";
 import { text } from "./text";
-import { nextChange, startWatching } from "./watch";
+import { nextChange, startWatching, watchDocument } from "./watch";
 
 const calls = {
   snapshot,
@@ -55,6 +55,7 @@ const calls = {
 };
 
 async function call(name: keyof typeof calls, args: string): Promise<string> {
+  watchDocument();
   const run = calls[name] as (...values: unknown[]) => unknown;
   return JSON.stringify((await run(...JSON.parse(args))) ?? null);
 }

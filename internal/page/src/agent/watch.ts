@@ -22,6 +22,7 @@ const unprompted = new WeakMap<Node, number>();
 const restyledAt = new WeakMap<Node, number>();
 const waiters = new Set<() => void>();
 
+let watching = false;
 let changed = true;
 let loaded = false;
 let handlingInput = false;
@@ -185,8 +186,18 @@ export function listenTo(root: EventTarget): void {
   root.addEventListener("scroll", onScroll, { capture: true, passive: true });
 }
 
-export function startWatching(): void {
+/** The parser would make a record of every node, so the document is watched only once it has been parsed or is asked about. */
+export function watchDocument(): void {
+  if (watching) return;
+  watching = true;
   observer.observe(document, WATCHED);
+  tally.mutations++;
+  checkLiveRegionsSoon();
+}
+
+export function startWatching(): void {
+  if (document.readyState === "loading") document.addEventListener("readystatechange", watchDocument);
+  else watchDocument();
   listenTo(window);
   addEventListener("resize", forgetRows);
   onMarked(touch);
@@ -197,6 +208,7 @@ export function startWatching(): void {
     listenTo(root);
   });
   window.navigation?.addEventListener("navigate", (event) => {
+    watchDocument();
     checkLiveRegions();
     if (event.downloadRequest !== null) emit("download");
   });
