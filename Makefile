@@ -1,5 +1,5 @@
 BINARY := bin/agent-browser
-GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI_LINT := 2.12.2
 SCRIPTS := "**/*.{ts,js,mjs,jsx}"
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
@@ -25,24 +25,28 @@ node_modules: package-lock.json
 	touch node_modules
 
 test: browser node_modules
-	CGO_ENABLED=1 go test -race -timeout 9m ./...
+	CGO_ENABLED=1 go test -race -vet=off -timeout 9m ./...
 
 soak: browser
 	go test -tags soak -run Soak -v -timeout 20m ./cmd/agent-browser
 
-# A fixed number of inputs for each target, grown from its seeds.
+# make test runs the seeds of each target; this grows new inputs from them.
 fuzz:
 	grep -rHo --include='*_test.go' --exclude-dir=node_modules '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
-		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime 1000x -fuzzminimizetime 1x "$$(dirname "$$file")" || exit; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime 10s "$$(dirname "$$file")" || exit; \
 	done
 
 bench: browser
 	go run ./internal/bench $(BINARY) $(ROWS)
 
-lint: node_modules
-	go vet ./...
-	GOBIN=$(CURDIR)/bin go install $(GOLANGCI_LINT)
-	bin/golangci-lint run
+# conda-forge's build saves minutes of compiling.
+bin/tools/bin/golangci-lint:
+	if command -v micromamba; then micromamba create -qy -p $(CURDIR)/bin/tools -c conda-forge golangci-lint=$(GOLANGCI_LINT); \
+	else GOBIN=$(CURDIR)/bin/tools/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT); fi
+
+lint: node_modules bin/tools/bin/golangci-lint
+	go vet -tags soak ./...
+	bin/tools/bin/golangci-lint run --build-tags soak
 	npx oxlint --deny-warnings
 	npx prettier --log-level warn --check $(SCRIPTS)
 	npx tsc -p tsconfig.json

@@ -32,6 +32,7 @@ func (s suite) Run() int {
 	defer func() { _ = os.RemoveAll(scratch) }()
 	sharedEnv = []string{
 		home.CacheDirVariable + "=" + cache, home.RuntimeDirVariable + "=" + scratch, "XDG_CONFIG_HOME=" + filepath.Join(scratch, "config"), "XDG_CACHE_HOME=" + userCache,
+		"PLAYWRIGHT_BROWSERS_PATH=" + filepath.Join(userCache, "ms-playwright"),
 		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(scratch, "race"),
 	}
 	for _, name := range []string{"AGENT_BROWSER_EXECUTABLE_PATH", "PLAYWRIGHT_BROWSERS_PATH", "SSL_CERT_FILE", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"} {

@@ -4,7 +4,9 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -102,4 +104,21 @@ func (p *project) residentMB(pid int) int {
 	statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
 	pages, _ := strconv.Atoi(strings.Fields(string(statm))[1])
 	return pages * os.Getpagesize() >> 20
+}
+
+// Chrome's shortest alarm is half a minute.
+func TestSoakExtensionWakesAfterItsWorkerStops(t *testing.T) {
+	p := newProject(t)
+	p.env = []string{"XDG_CONFIG_HOME=" + filepath.Join(p.dir, "config")}
+	p.run("extension", "install")
+	u := p.startUserBrowser("--load-extension=" + filepath.Join(p.dir, "config", "agent-browser", "extension"))
+	p.eventually("the extension connects", func() bool { return strings.Contains(p.run("extension", "status"), "Connected: yes") })
+	response, err := http.Get("http://127.0.0.1:" + u.port + "/json/close/" + u.targets("service_worker")[0].ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = response.Body.Close()
+	p.eventually("the worker stops", func() bool { return len(u.targets("service_worker")) == 0 })
+	p.run("extension", "authorize")
+	p.show(greeting, "--extension")
 }
