@@ -39,7 +39,9 @@ type Session struct {
 	lost    error
 	tabs    []*Tab
 	current *Tab
-	lastTab int
+	// emptiedAt is when the current tab last closed.
+	emptiedAt time.Time
+	lastTab   int
 	// serial numbers documents.
 	serial  int
 	journal journal.Journal

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -141,7 +142,7 @@ func (t *Tab) onClosed() {
 	if s.current != t {
 		return
 	}
-	s.current = nil
+	s.current, s.emptiedAt = nil, time.Now()
 	if t.opener != nil && !t.opener.closed {
 		s.current = t.opener
 	} else if len(s.tabs) > 0 {
@@ -179,6 +180,18 @@ func (t *Tab) blocked() error {
 
 // Current is the tab that commands act on.
 func (s *Session) Current() (*Tab, error) {
+	var emptiedAt time.Time
+	s.look(func() {
+		if s.current == nil {
+			emptiedAt = s.emptiedAt
+		}
+	})
+	// A browser that dies closes its tabs a moment before it says so.
+	if lag := time.Until(emptiedAt.Add(causeLag)); lag > 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), lag)
+		defer cancel()
+		_ = s.await(ctx, func() bool { return s.current != nil }) // the outcome is read below
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {

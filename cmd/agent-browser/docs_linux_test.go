@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,14 +31,13 @@ func repoFile(t *testing.T, name string) string {
 
 // follow types each line of a page's sh blocks into a shell. An output block holds lines that the last one must have printed.
 func (p *project) follow(page string, bugs bool) {
-	app := exampleApp(bugs)
-	defer app.Close()
 	pages := http.NewServeMux()
-	pages.Handle("/", app.Config.Handler)
+	pages.Handle("/", exampleHandler(bugs))
 	pages.HandleFunc("/avatar", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, `<!doctype html><label>Picture <input type=file></label>`)
 	})
-	app.Config.Handler = pages
+	app := httptest.NewServer(pages)
+	defer app.Close()
 	last := ""
 	for _, block := range fencedBlock.FindAllStringSubmatch(repoFile(p.T, page), -1) {
 		for line := range strings.Lines(block[2]) {

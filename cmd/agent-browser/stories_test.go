@@ -5,6 +5,7 @@ import (
 	"io"
 	"log"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -23,9 +24,11 @@ import (
 	"agent-browser/internal/picture"
 )
 
-func exampleApp(bugs bool) *httptest.Server {
-	return httptest.NewServer((&shipshape.App{Bugs: bugs, CheckTime: 300 * time.Millisecond, Log: log.New(io.Discard, "", 0)}).Handler())
+func exampleHandler(bugs bool) http.Handler {
+	return (&shipshape.App{Bugs: bugs, CheckTime: 300 * time.Millisecond, Log: log.New(io.Discard, "", 0)}).Handler()
 }
+
+func exampleApp(bugs bool) *httptest.Server { return httptest.NewServer(exampleHandler(bugs)) }
 
 func freePort() string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
