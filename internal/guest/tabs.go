@@ -190,8 +190,18 @@ func (t *tab) asOurs(event message) message {
 
 func (r *Relay) startListening(t *tab) {
 	r.mu.Lock()
-	backlog := t.early
-	t.listening, t.early = true, nil
+	// No live event may overtake these.
+	for len(t.early) > 0 {
+		early := t.early
+		t.early = nil
+		r.mu.Unlock()
+		for _, event := range early {
+			r.tell(t.asOurs(event))
+		}
+		r.mu.Lock()
+	}
+	t.listening = true
+	var backlog []message
 	for _, child := range r.tabs {
 		if child.top == t && child != t {
 			backlog = append(backlog, child.announcement)
@@ -227,7 +237,8 @@ func (r *Relay) onEvent(event message) {
 	case "Page.frameNavigated":
 		r.visit(decode[struct{ Frame struct{ URL string } }](event.Params).Frame.URL)
 	}
-	if !listening && domain != "Target" && domain != "Page" && len(t.early) < mostEarlyEvents {
+	// Playwright may let a frame load before we listen, and the end of that load must not be missed.
+	if !listening && domain != "Target" && (domain != "Page" || t.top != t) && len(t.early) < mostEarlyEvents {
 		t.early = append(t.early, event)
 	}
 	r.mu.Unlock()
