@@ -37,7 +37,7 @@ fuzz:
 	done
 
 bench: browser
-	go run ./internal/bench $(BINARY) $(ROWS)
+	go run ./internal/bench $(BINARY) '$(ROWS)'
 
 # conda-forge's build saves minutes of compiling.
 bin/tools/bin/golangci-lint:

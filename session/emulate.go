@@ -64,6 +64,7 @@ func (s *Session) Emulate(ctx context.Context, wanted Emulation) error {
 		if !change.differs {
 			continue
 		}
+		s.wakeDriver(ctx)
 		if err := s.do(ctx, change.apply); err != nil {
 			return err
 		}

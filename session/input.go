@@ -24,6 +24,9 @@ func (t *Tab) input(ctx context.Context, send func() error) error {
 	return err
 }
 
+// takesInputDirectly says whether the commonest input can skip the driver. A trace shows only what went through it.
+func (t *Tab) takesInputDirectly() bool { return t.post != nil && !t.session.tracing }
+
 // Click describes a press of the mouse.
 type Click struct {
 	Right     bool
@@ -33,6 +36,15 @@ type Click struct {
 
 // Click presses and releases the mouse at a point.
 func (t *Tab) Click(ctx context.Context, at page.Point, click Click) error {
+	if t.takesInputDirectly() && !click.Right && click.Count <= 1 && len(click.Modifiers) == 0 {
+		return t.input(ctx, func() error {
+			return t.postAll("Input.dispatchMouseEvent",
+				object{"type": "mouseMoved", "x": at.X, "y": at.Y},
+				object{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1, "buttons": 1, "force": 0.5},
+				object{"type": "mouseReleased", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1},
+			)
+		})
+	}
 	options := playwright.MouseClickOptions{ClickCount: new(max(click.Count, 1))}
 	if click.Right {
 		options.Button = playwright.MouseButtonRight
@@ -55,6 +67,7 @@ func (t *Tab) MovePointer(ctx context.Context, to page.Point, steps int) error {
 
 // HoldButton presses the left button, or releases it.
 func (t *Tab) HoldButton(ctx context.Context, down bool) error {
+	t.session.wakeDriver(ctx) // it asks the page whether a drag has begun
 	return t.input(ctx, func() error {
 		if down {
 			return t.page.Mouse().Down()
@@ -80,6 +93,9 @@ func (t *Tab) TypeKeys(ctx context.Context, keys string) error {
 
 // InsertText enters text at once, as pasting would.
 func (t *Tab) InsertText(ctx context.Context, content string) error {
+	if t.takesInputDirectly() {
+		return t.input(ctx, func() error { return t.postAll("Input.insertText", object{"text": content}) })
+	}
 	return t.input(ctx, func() error { return t.page.Keyboard().InsertText(content) })
 }
 
@@ -101,12 +117,13 @@ func (e Element) ShowPicker(ctx context.Context) error {
 // ChooseFiles answers the file chooser that open opens.
 func (t *Tab) ChooseFiles(ctx context.Context, paths []string, open func() error) error {
 	s := t.session
+	s.wakeDriver(ctx)
 	var chooser playwright.FileChooser
 	// The listener takes the chooser from a person at the browser, so it is there only now.
 	listener := func(opened playwright.FileChooser) { s.update(func() { chooser = opened }) }
 	t.page.OnFileChooser(listener)
 	defer t.page.RemoveListener("filechooser", listener)
-	if _, err := t.link.call(ctx, "Page.getLayoutMetrics", nil); err != nil { // lets the subscription get there first
+	if err := t.awaitDriver(ctx); err != nil { // lets the subscription get there first
 		return err
 	}
 	s.update(func() { t.choosing = true })

@@ -15,6 +15,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/tap"
 	"agent-browser/internal/text"
 )
 
@@ -33,6 +34,7 @@ var (
 type launched struct {
 	playwright.Browser
 	about Browser
+	tap   *tap.Tap
 	ended context.Context
 	// users is guarded by Pool.mu.
 	users int
@@ -49,7 +51,7 @@ func (p *Pool) launchedContext(ctx context.Context, d *driver, launch Launch, op
 		return nil, err
 	}
 	ended, end := context.WithCancelCause(b.ended)
-	return &lease{context: browserContext, browser: b.about, ended: ended, release: sync.OnceValue(func() error {
+	return &lease{context: browserContext, browser: b.about, tap: b.tap, ended: ended, release: sync.OnceValue(func() error {
 		if ended.Err() == nil {
 			_ = within(closeLimit, func() error { return browserContext.Close() }) // it ends with its browser at the latest
 		}
@@ -70,7 +72,7 @@ func (d *driver) persistentContext(ctx context.Context, options Options, made pl
 		return nil, fault.New(fault.BrowserFailed, "another session is using %s", options.UserDataDir).WithHint("close it first, or share the login through `profile save`")
 	}
 	var browserContext playwright.BrowserContext
-	about, err := d.launch(ctx, options.Launch, func(launch playwright.BrowserTypeLaunchOptions) (err error) {
+	about, line, err := d.launch(ctx, options.Launch, func(launch playwright.BrowserTypeLaunchOptions) (err error) {
 		// These options are the other two together.
 		both := decode[object](launch)
 		maps.Copy(both, decode[object](made))
@@ -85,7 +87,7 @@ func (d *driver) persistentContext(ctx context.Context, options Options, made pl
 	}
 	ended, end := context.WithCancelCause(d.ended)
 	browserContext.OnClose(func(playwright.BrowserContext) { end(lostBecause(browserGone)) })
-	return &lease{context: browserContext, browser: about, ended: ended, release: sync.OnceValue(func() error {
+	return &lease{context: browserContext, browser: about, tap: line, ended: ended, release: sync.OnceValue(func() error {
 		_ = within(closeLimit, func() error { return browserContext.Close() }) // it ends with the driver at the latest
 		end(nil)
 		return lock.Unlock()
@@ -99,7 +101,7 @@ func (p *Pool) share(ctx context.Context, d *driver, launch Launch) (*launched, 
 	if b == nil || b.ended.Err() != nil {
 		b = &launched{}
 		var err error
-		b.about, err = d.launch(ctx, launch, func(options playwright.BrowserTypeLaunchOptions) (err error) {
+		b.about, b.tap, err = d.launch(ctx, launch, func(options playwright.BrowserTypeLaunchOptions) (err error) {
 			b.Browser, err = d.Chromium.Launch(options)
 			return err
 		})
@@ -132,13 +134,13 @@ func (p *Pool) leave(b *launched) {
 }
 
 // launch starts a browser with Chromium's sandbox, or without where the system refuses it.
-func (d *driver) launch(ctx context.Context, launch Launch, start func(playwright.BrowserTypeLaunchOptions) error) (Browser, error) {
+func (d *driver) launch(ctx context.Context, launch Launch, start func(playwright.BrowserTypeLaunchOptions) error) (Browser, *tap.Tap, error) {
 	executable, err := d.FindBrowser(launch.Executable, launch.Headed)
 	if err != nil {
-		return Browser{}, err
+		return Browser{}, nil, err
 	}
 	if launch.Headed && runtime.GOOS == "linux" && !strings.Contains(launch.Display, "DISPLAY=") {
-		return Browser{}, noDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set")
+		return Browser{}, nil, noDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set")
 	}
 	environment := map[string]string{}
 	for _, variable := range append(os.Environ(), strings.Split(launch.Display, "\n")...) {
@@ -151,19 +153,23 @@ func (d *driver) launch(ctx context.Context, launch Launch, start func(playwrigh
 	if os.Geteuid() == 0 {
 		about.Sandbox = "off, as Chromium has none for root"
 	}
-	options := playwright.BrowserTypeLaunchOptions{
-		ExecutablePath: &executable, Headless: new(!launch.Headed), ChromiumSandbox: new(about.Sandbox == "on"),
-		Env: environment, Timeout: millisLeft(ctx), Args: []string{"--allow-insecure-localhost"},
+	attempt := func() (*tap.Tap, error) {
+		return tap.Launch(d.tempDir, executable, environment, func(executable string, env map[string]string) error {
+			return start(playwright.BrowserTypeLaunchOptions{
+				ExecutablePath: &executable, Headless: new(!launch.Headed), ChromiumSandbox: new(about.Sandbox == "on"),
+				Env: env, Timeout: millisLeft(ctx), Args: []string{"--allow-insecure-localhost"},
+			})
+		})
 	}
-	err = start(options)
-	if err != nil && *options.ChromiumSandbox && sandboxRefused.MatchString(err.Error()) {
-		about.Sandbox, options.ChromiumSandbox = "off, as the system refuses it", new(false)
-		err = start(options)
+	line, err := attempt()
+	if err != nil && about.Sandbox == "on" && sandboxRefused.MatchString(err.Error()) {
+		about.Sandbox = "off, as the system refuses it"
+		line, err = attempt()
 	}
 	if err != nil {
-		return about, launchFailure(executable, err)
+		return about, nil, launchFailure(executable, err)
 	}
-	return about, nil
+	return about, line, nil
 }
 
 func noDisplay(evidence string) error {

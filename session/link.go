@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 
+	"agent-browser/internal/cdp"
 	"agent-browser/internal/page"
 )
 
@@ -39,11 +40,8 @@ type nestedMessage struct {
 	Error  *struct{ Message string } `json:"error,omitempty"`
 }
 
-func decode[T any](params any) (value T) {
-	// Both ends are JSON, and a field of an unexpected type is as good as absent.
-	data, _ := json.Marshal(params)
-	_ = json.Unmarshal(data, &value)
-	return value
+func decode[T any](params any) T {
+	return cdp.Decode[T](cdp.Raw(params))
 }
 
 // call sends a command that the target's renderer must answer.

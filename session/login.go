@@ -28,6 +28,7 @@ func withTempFile(dir string, content []byte, use func(path string) error) error
 
 // Login reads the session's login.
 func (s *Session) Login(ctx context.Context) (Login, error) {
+	s.wakeDriver(ctx)
 	return race(ctx, s, nil, func() (login Login, err error) {
 		err = withTempFile(s.tempDir, nil, func(path string) error {
 			if _, err := s.lease.context.StorageState(playwright.BrowserContextStorageStateOptions{IndexedDB: new(true), Path: &path}); err != nil {
@@ -41,5 +42,6 @@ func (s *Session) Login(ctx context.Context) (Login, error) {
 }
 
 func (s *Session) restore(ctx context.Context, login Login) error {
+	s.wakeDriver(ctx)
 	return s.do(ctx, func() error { return withTempFile(s.tempDir, login, s.lease.context.SetStorageState) })
 }

@@ -27,6 +27,7 @@ func (s *Session) AddMock(ctx context.Context, mock Mock) error {
 	if _, err := s.RemoveMocks(ctx, mock.Pattern); err != nil {
 		return err
 	}
+	s.wakeDriver(ctx)
 	err := s.do(ctx, func() error {
 		return s.lease.context.Route(mock.URL, func(route playwright.Route) { s.answer(&mock, route) })
 	})

@@ -12,6 +12,7 @@ import (
 	"agent-browser/internal/fault"
 	"agent-browser/internal/guest"
 	"agent-browser/internal/install"
+	"agent-browser/internal/tap"
 )
 
 // Pool owns the driver and the browsers that sessions share. It starts each when first needed.
@@ -55,6 +56,8 @@ type lease struct {
 	// ended is cancelled, with the cause, when the context is gone.
 	ended   context.Context
 	release func() error
+	// tap is set for a browser that we launched, where the system allows it.
+	tap *tap.Tap
 	// host and relay are set where we are a guest.
 	host  *guest.Browser
 	relay *guest.Relay

@@ -31,6 +31,9 @@ func (t *Tab) Screenshot(ctx context.Context, shot Shot) ([]byte, error) {
 	if shot.Quality > 0 {
 		options.Type, options.Quality = playwright.ScreenshotTypeJpeg, &shot.Quality
 	}
+	if err := t.awaitDriver(ctx); err != nil {
+		return nil, err
+	}
 	return race(ctx, t.session, t.link.blocked, func() ([]byte, error) { return t.page.Screenshot(options) })
 }
 

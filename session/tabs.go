@@ -11,6 +11,7 @@ import (
 	"agent-browser/internal/fault"
 	"agent-browser/internal/page"
 	"agent-browser/internal/stack"
+	"agent-browser/internal/tap"
 )
 
 // Tab is one page of a session.
@@ -21,6 +22,9 @@ type Tab struct {
 	session *Session
 	page    playwright.Page
 	link    *link
+	// viaDriver is a CDP session through Playwright, and post is our own through the tap, where there is one.
+	viaDriver playwright.CDPSession
+	post      tap.Post
 
 	// Guarded by Session.mu.
 	ready  bool
@@ -70,20 +74,9 @@ func (t *Tab) attach() {
 	err := guard(func() error {
 		t.page.OnClose(func(playwright.Page) { s.update(t.onClosed) })
 		t.page.OnCrash(func(playwright.Page) { s.update(t.onCrashed) })
-		cdp, err := s.lease.context.NewCDPSession(t.page)
-		if err != nil {
+		if err := t.connect(); err != nil {
 			return err
 		}
-		t.link.send = func(method string, params object) (object, error) {
-			reply, err := cdp.Send(method, params)
-			result, _ := reply.(object)
-			return result, err
-		}
-		cdp.On("event", func(event object) {
-			method, _ := event["method"].(string)
-			params, _ := event["params"].(object)
-			s.update(func() { t.link.onEvent(method, params) })
-		})
 		if err := t.link.readFrames(); err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ func (s *Session) StartTrace(ctx context.Context) error {
 	if s.tracing {
 		return fault.New(fault.Usage, "a trace is already being recorded").WithHint("end it with `agent-browser trace stop`")
 	}
+	s.wakeDriver(ctx)
 	err := s.do(ctx, func() error {
 		return s.lease.context.Tracing().Start(playwright.TracingStartOptions{Screenshots: new(true), Snapshots: new(true)})
 	})

@@ -22,6 +22,7 @@ import (
 	"agent-browser/internal/mcp"
 	"agent-browser/internal/script"
 	"agent-browser/internal/setup"
+	"agent-browser/internal/tap"
 	"agent-browser/internal/terminal"
 	"agent-browser/state"
 )
@@ -35,6 +36,10 @@ func Specs() []command.Spec {
 
 // Main runs the program and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
+	if err := tap.StandIn(); err != nil {
+		_, _ = fmt.Fprintln(stderr, err)
+		return fault.ExitBroken
+	}
 	if len(args) == 2 && args[0] == daemon.Argument {
 		ctx, stop := interruptible()
 		defer stop()

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"agent-browser/internal/cdp"
+
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 )
@@ -42,7 +44,7 @@ type Relay struct {
 // NewRelay listens on loopback, at an unguessable path, until Playwright has connected.
 func NewRelay(ctx context.Context, browser *Browser) (*Relay, error) {
 	// Popups are known by their opener. Watching targets attaches to none.
-	if _, err := browser.call(ctx, "", "Target.setDiscoverTargets", object{"discover": true, "filter": []object{{"type": "page"}}}); err != nil {
+	if _, err := browser.Call(ctx, "", "Target.setDiscoverTargets", object{"discover": true, "filter": []object{{"type": "page"}}}); err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -85,7 +87,7 @@ func (r *Relay) Close() {
 }
 
 func (r *Relay) serve(client *websocket.Conn) {
-	client.SetReadLimit(LargestMessage)
+	client.SetReadLimit(cdp.LargestMessage)
 	r.mu.Lock()
 	r.client = client
 	r.mu.Unlock()
@@ -96,7 +98,7 @@ func (r *Relay) serve(client *websocket.Conn) {
 		}
 		reply := func(answer message) {
 			if answer.ID, answer.SessionID = command.ID, command.SessionID; answer.Error == nil && answer.Result == nil {
-				answer.Result = raw(object{})
+				answer.Result = cdp.Raw(object{})
 			}
 			r.tell(answer)
 		}
@@ -118,7 +120,7 @@ func (r *Relay) tell(m message) {
 }
 
 func refuse(method string) message {
-	return failure(Refusal + ": " + method + " would reach beyond our own tabs")
+	return cdp.Failure(Refusal + ": " + method + " would reach beyond our own tabs")
 }
 
 // inBackground answers a command that takes calls of its own, without holding up the others.
@@ -127,25 +129,25 @@ func inBackground(reply func(message), work func(context.Context) (object, error
 		ctx, cancel := context.WithTimeout(context.Background(), callLimit)
 		defer cancel()
 		if result, err := work(ctx); err != nil {
-			reply(failure(err.Error()))
+			reply(cdp.Failure(err.Error()))
 		} else {
-			reply(message{Result: raw(result)})
+			reply(message{Result: cdp.Raw(result)})
 		}
 	}()
 }
 
 func (r *Relay) onBrowserCommand(command message, reply func(message)) {
-	params := decode[struct{ TargetID, SessionID string }](command.Params)
+	params := cdp.Decode[struct{ TargetID, SessionID string }](command.Params)
 	t := r.tabByTarget(params.TargetID)
 	switch method := command.Method; {
 	case method == "Browser.getVersion":
-		r.browser.send("", method, nil, reply)
+		r.browser.Send("", method, nil, reply)
 	case method == "Target.setAutoAttach" || method == "Target.getTargetInfo" || method == "Browser.setDownloadBehavior" || method == "Target.detachFromTarget":
 		reply(message{})
 	case method == "Target.attachToBrowserTarget":
-		reply(message{Result: raw(object{"sessionId": browserSession})})
+		reply(message{Result: cdp.Raw(object{"sessionId": browserSession})})
 	case method == "Target.attachToTarget" && t != nil:
-		reply(message{Result: raw(object{"sessionId": t.session + secondSuffix})})
+		reply(message{Result: cdp.Raw(object{"sessionId": t.session + secondSuffix})})
 	case method == "Target.createTarget":
 		inBackground(reply, r.open)
 	case method == "Target.closeTarget" && t != nil:
@@ -164,14 +166,14 @@ func (r *Relay) onCookieCommand(command message, reply func(message)) {
 	visited := slices.Clone(r.visited)
 	r.mu.Unlock()
 	if len(own) == 0 || len(visited) == 0 && command.Method == "Storage.getCookies" {
-		reply(message{Result: raw(object{"cookies": []object{}})})
+		reply(message{Result: cdp.Raw(object{"cookies": []object{}})})
 		return
 	}
 	if command.Method == "Storage.getCookies" {
-		r.browser.send(own[0].session, "Network.getCookies", raw(object{"urls": visited}), reply)
+		r.browser.Send(own[0].session, "Network.getCookies", cdp.Raw(object{"urls": visited}), reply)
 		return
 	}
-	cookies := decode[struct{ Cookies []object }](command.Params).Cookies
+	cookies := cdp.Decode[struct{ Cookies []object }](command.Params).Cookies
 	for _, cookie := range cookies {
 		domain, _ := cookie["domain"].(string)
 		if !slices.ContainsFunc(visited, func(address string) bool {
@@ -181,5 +183,5 @@ func (r *Relay) onCookieCommand(command message, reply func(message)) {
 			return
 		}
 	}
-	r.browser.send(own[0].session, "Network.setCookies", raw(object{"cookies": cookies}), reply)
+	r.browser.Send(own[0].session, "Network.setCookies", cdp.Raw(object{"cookies": cookies}), reply)
 }

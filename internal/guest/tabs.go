@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-browser/internal/cdp"
 	"agent-browser/internal/page"
 )
 
@@ -75,13 +76,13 @@ func (r *Relay) IsAdopted(targetID string) bool {
 
 // open makes a tab in a window of its own, which does not take the focus.
 func (r *Relay) open(ctx context.Context) (object, error) {
-	result, err := r.browser.call(ctx, "", "Target.createTarget", object{"url": "about:blank", "newWindow": true, "background": true})
+	result, err := r.browser.Call(ctx, "", "Target.createTarget", object{"url": "about:blank", "newWindow": true, "background": true})
 	if err != nil {
 		return nil, err
 	}
-	id := decode[struct{ TargetID string }](result).TargetID
+	id := cdp.Decode[struct{ TargetID string }](result).TargetID
 	if err := r.attach(ctx, id, false); err != nil {
-		_, _ = r.browser.call(ctx, "", "Target.closeTarget", object{"targetId": id})
+		_, _ = r.browser.Call(ctx, "", "Target.closeTarget", object{"targetId": id})
 		return nil, err
 	}
 	return object{"targetId": id}, nil
@@ -93,34 +94,34 @@ func (r *Relay) Adopt(ctx context.Context, targetID string) error {
 }
 
 func (r *Relay) attach(ctx context.Context, targetID string, adopted bool) error {
-	result, err := r.browser.call(ctx, "", "Target.attachToTarget", object{"targetId": targetID, "flatten": true})
+	result, err := r.browser.Call(ctx, "", "Target.attachToTarget", object{"targetId": targetID, "flatten": true})
 	if err != nil {
 		return err
 	}
-	t := &tab{session: decode[struct{ SessionID string }](result).SessionID, adopted: adopted}
+	t := &tab{session: cdp.Decode[struct{ SessionID string }](result).SessionID, adopted: adopted}
 	t.top = t
-	if result, err = r.browser.call(ctx, t.session, "Target.getTargetInfo", object{}); err == nil && adopted {
-		_, err = r.browser.call(ctx, t.session, "Runtime.evaluate", object{"expression": "0"})
+	if result, err = r.browser.Call(ctx, t.session, "Target.getTargetInfo", object{}); err == nil && adopted {
+		_, err = r.browser.Call(ctx, t.session, "Runtime.evaluate", object{"expression": "0"})
 	}
 	if err != nil {
-		r.browser.send("", "Target.detachFromTarget", raw(object{"sessionId": t.session}), func(message) {})
+		r.browser.Send("", "Target.detachFromTarget", cdp.Raw(object{"sessionId": t.session}), func(message) {})
 		return err
 	}
-	t.Target = decode[struct{ TargetInfo Target }](result).TargetInfo
+	t.Target = cdp.Decode[struct{ TargetInfo Target }](result).TargetInfo
 	t.Attached = true
 	r.mu.Lock()
 	r.tabs[t.session] = t
 	r.visit(t.URL)
 	r.mu.Unlock()
-	r.tell(message{Method: "Target.attachedToTarget", Params: raw(object{"sessionId": t.session, "targetInfo": t.Target, "waitingForDebugger": false})})
+	r.tell(message{Method: "Target.attachedToTarget", Params: cdp.Raw(object{"sessionId": t.session, "targetInfo": t.Target, "waitingForDebugger": false})})
 	return nil
 }
 
 func (r *Relay) release(ctx context.Context, t *tab) (err error) {
 	if t.adopted {
-		_, err = r.browser.call(ctx, "", "Target.detachFromTarget", object{"sessionId": t.session})
+		_, err = r.browser.Call(ctx, "", "Target.detachFromTarget", object{"sessionId": t.session})
 	} else {
-		_, err = r.browser.call(ctx, "", "Target.closeTarget", object{"targetId": t.TargetID})
+		_, err = r.browser.Call(ctx, "", "Target.closeTarget", object{"targetId": t.TargetID})
 	}
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) && r.tabByTarget(t.TargetID) == nil {
 		return nil
@@ -142,10 +143,10 @@ func (r *Relay) onTabCommand(command message, reply func(message)) {
 	r.mu.Unlock()
 	switch method := command.Method; {
 	case t == nil:
-		reply(failure("No session with given id"))
+		reply(cdp.Failure("No session with given id"))
 	case method == "Browser.getWindowForTarget":
 		// The window may be the user's, so a new viewport is only emulated.
-		reply(message{Result: raw(object{"windowId": 1, "bounds": object{}})})
+		reply(message{Result: cdp.Raw(object{"windowId": 1, "bounds": object{}})})
 	case method == "Browser.setWindowBounds" && !isOurs:
 		reply(message{})
 	case isOurs && method == "Target.setAutoAttach":
@@ -160,13 +161,13 @@ func (r *Relay) onTabCommand(command message, reply func(message)) {
 		(isOurs || !strings.HasPrefix(method, "Target.") && !strings.HasPrefix(method, "Storage.")):
 		reply(refuse(method))
 	default:
-		r.browser.send(session, method, command.Params, reply)
+		r.browser.Send(session, method, command.Params, reply)
 	}
 }
 
 func (r *Relay) onNestedCommand(top *tab, outer message) {
-	envelope := decode[struct{ SessionID, Message string }](outer.Params)
-	inner := decode[message]([]byte(envelope.Message))
+	envelope := cdp.Decode[struct{ SessionID, Message string }](outer.Params)
+	inner := cdp.Decode[message]([]byte(envelope.Message))
 	inner.SessionID = envelope.SessionID + secondSuffix
 	r.onTabCommand(inner, func(answer message) {
 		answer.ID, answer.SessionID = inner.ID, ""
@@ -175,7 +176,7 @@ func (r *Relay) onNestedCommand(top *tab, outer message) {
 }
 
 func nest(top *tab, session string, m message) message {
-	return message{SessionID: top.session + secondSuffix, Method: "Target.receivedMessageFromTarget", Params: raw(object{"sessionId": session, "message": string(raw(m))})}
+	return message{SessionID: top.session + secondSuffix, Method: "Target.receivedMessageFromTarget", Params: cdp.Raw(object{"sessionId": session, "message": string(cdp.Raw(m))})}
 }
 
 // asOurs is an event as our own session gets it.
@@ -229,20 +230,20 @@ func (r *Relay) onEvent(event message) {
 	domain, _, _ := strings.Cut(event.Method, ".")
 	switch event.Method {
 	case "Target.attachedToTarget":
-		child := decode[struct{ SessionID string }](event.Params).SessionID
+		child := cdp.Decode[struct{ SessionID string }](event.Params).SessionID
 		r.tabs[child], listening = &tab{session: child, top: t.top, announcement: event}, t.top.listening
 	case "Target.detachedFromTarget":
-		delete(r.tabs, decode[struct{ SessionID string }](event.Params).SessionID)
+		delete(r.tabs, cdp.Decode[struct{ SessionID string }](event.Params).SessionID)
 		listening = t.top.listening
 	case "Page.frameNavigated":
-		r.visit(decode[struct{ Frame struct{ URL string } }](event.Params).Frame.URL)
+		r.visit(cdp.Decode[struct{ Frame struct{ URL string } }](event.Params).Frame.URL)
 	}
 	// Playwright may let a frame load before we listen, and the end of that load must not be missed.
 	if !listening && domain != "Target" && (domain != "Page" || t.top != t) && len(t.early) < mostEarlyEvents {
 		t.early = append(t.early, event)
 	}
 	r.mu.Unlock()
-	if event.Method != "Runtime.bindingCalled" || decode[struct{ Name string }](event.Params).Name != page.Binding {
+	if event.Method != "Runtime.bindingCalled" || cdp.Decode[struct{ Name string }](event.Params).Name != page.Binding {
 		r.tell(event)
 	}
 	if listening {
@@ -251,7 +252,7 @@ func (r *Relay) onEvent(event message) {
 }
 
 func (r *Relay) onBrowserEvent(event message) {
-	params := decode[struct {
+	params := cdp.Decode[struct {
 		SessionID  string
 		TargetInfo Target
 	}](event.Params)
@@ -272,7 +273,7 @@ func (r *Relay) onBrowserEvent(event message) {
 		}
 		r.mu.Unlock()
 		if gone != nil {
-			r.tell(message{Method: event.Method, Params: raw(object{"sessionId": gone.session, "targetId": gone.TargetID})})
+			r.tell(message{Method: event.Method, Params: cdp.Raw(object{"sessionId": gone.session, "targetId": gone.TargetID})})
 		}
 	}
 }

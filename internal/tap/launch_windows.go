@@ -1,0 +1,9 @@
+package tap
+
+// Launch starts the browser with no Tap, since a Windows process cannot become another.
+func Launch(_, browser string, env map[string]string, start Starter) (*Tap, error) {
+	return nil, start(browser, env)
+}
+
+// StandIn has nothing to do here.
+func StandIn() error { return nil }
