@@ -117,7 +117,7 @@ func (st *step) carry(tab *session.Tab, from page.Point, destination state.Match
 		return err
 	}
 	// A list ignores the pointer while its items slide, and a drop is taken only after a dragover at its place.
-	if _, err := wait.Settle(st.parent, st.View.Session, dragPause, false); err != nil {
+	if _, err := wait.Settle(st.parent, st.View.Session, dragPause, false, ""); err != nil {
 		return err
 	}
 	return errors.Join(tab.MovePointer(st.ctx, page.Point{X: drop.at.X + 1, Y: drop.at.Y}, 1), tab.MovePointer(st.ctx, drop.at, 1))

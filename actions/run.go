@@ -34,6 +34,15 @@ type Runner struct {
 	Limit time.Duration
 	// Record, if set, is told of each step that succeeds.
 	Record func(Done)
+	// Glancing leaves the tree unread after a step, whose line then cannot say that it had no effect.
+	Glancing bool
+}
+
+func (r Runner) reading() page.Reading {
+	if r.Glancing {
+		return page.Glance
+	}
+	return page.ForReport
 }
 
 // Done is a step that succeeded.
@@ -71,7 +80,7 @@ func (r Runner) Run(ctx context.Context, batch []Action) (result Result) {
 		if line.Details = st.details; st.shownValue != nil {
 			line.Action += ":" + text.Clip(r.View.Secrets.Known(*st.shownValue), longestShownValue)
 		}
-		line.NoEffect = result.Failure == nil && !st.effect
+		line.NoEffect = result.Failure == nil && !st.effect && !r.Glancing
 		result.Steps, result.Pending = append(result.Steps, line), append(result.Pending, st.settled.Pending...)
 		if len(batch) == 1 {
 			result.OnlyStep = st.label
@@ -115,7 +124,7 @@ func (st *step) run(action Action) (*state.Tree, error) {
 		return nil, nil
 	}
 	st.nextPhase(max(st.limit(), StepLimit))
-	tree, err := st.View.Read(st.ctx, page.ForReport)
+	tree, err := st.View.Read(st.ctx, st.reading())
 	if errors.Is(err, session.ErrDocumentGone) || fault.Is(err, fault.DialogOpen) {
 		st.effect = true
 		return nil, nil
@@ -123,10 +132,10 @@ func (st *step) run(action Action) (*state.Tree, error) {
 		return nil, err
 	}
 	if st.clicked != nil {
-		st.View.NoteClick(*st.clicked, st.clickedIn)
+		st.View.NoteClick(tree, *st.clicked, st.clickedIn)
 	}
 	// A style such as :hover can show things with no change to the DOM.
-	st.effect = st.effect || len(tree.Nodes) != lines
+	st.effect = st.effect || !st.Glancing && len(tree.Nodes) != lines
 	return tree, nil
 }
 
@@ -206,7 +215,7 @@ func (st *step) takeBegun(guarded bool) (begun *session.Document) {
 }
 
 func (st *step) settle(afterFrame bool) (err error) {
-	st.settled, err = wait.Settle(st.parent, st.View.Session, st.limit(), afterFrame)
+	st.settled, err = wait.Settle(st.parent, st.View.Session, st.limit(), afterFrame, st.reading())
 	st.effect = st.effect || st.settled.Effect
 	st.nextPhase(st.limit())
 	return err

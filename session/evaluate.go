@@ -23,8 +23,10 @@ type Value struct {
 
 // Evaluate runs statements or an expression in the page's own world, and awaits a promise that results.
 func (t *Tab) Evaluate(ctx context.Context, script string) (Value, error) {
-	defer func() { _, _ = t.link.call(ctx, "Runtime.releaseObjectGroup", object{"objectGroup": evaluationGroup}) }()
 	result, err := t.evaluateAsWritten(ctx, script)
+	if err != nil || result.ObjectID != "" {
+		defer func() { _, _ = t.link.call(ctx, "Runtime.releaseObjectGroup", object{"objectGroup": evaluationGroup}) }()
+	}
 	if err == nil && result.Type == "function" {
 		result, err = t.runScript(ctx, "Runtime.callFunctionOn", object{"objectId": result.ObjectID, "functionDeclaration": "function () { return this() }"})
 	}

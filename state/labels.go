@@ -63,11 +63,11 @@ func BoxesInViewport(ctx context.Context, document *session.Document, ids ...int
 }
 
 // NoteClick remembers where a step clicked, once the page has been read after it.
-func (v *View) NoteClick(at page.Point, in *session.Document) {
+func (v *View) NoteClick(t *Tree, at page.Point, in *session.Document) {
 	for owner, _ := in.Owner(); owner != nil; owner, _ = owner.Owner() {
 		in = owner
 	}
-	at.Y += float64(v.latest.Above)
+	at.Y += float64(t.Above)
 	v.lastClick, v.clickedIn = at, in
 }
 

@@ -174,7 +174,7 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 			return Match{}, fault.New(fault.NotVisible, "%s matches only what is hidden (%s)", target, text.Count(found.Hidden, "element")).
 				WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
 		}
-		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("%s", v.suggest(target))
+		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("%s", v.suggest(ctx, target))
 	}
 	match := found.All[0]
 	if len(found.All) > 1 {
@@ -189,16 +189,20 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 	return match, nil
 }
 
-// suggest names the control, in the page as it was last read, that is most like what a target asked for.
-func (v *View) suggest(target Target) string {
+// suggest names the control that is most like what a target asked for.
+func (v *View) suggest(ctx context.Context, target Target) string {
 	const otherwise = "take a ref from the page, or look with `agent-browser find TEXT`"
-	if v.latest == nil || len(target.Chain) != 1 {
+	if len(target.Chain) != 1 {
+		return otherwise
+	}
+	t, err := v.Read(ctx, page.Lazy)
+	if err != nil {
 		return otherwise
 	}
 	roles := map[string]string{}
 	var names []string
-	for i := range v.latest.Nodes {
-		if n := &v.latest.Nodes[i]; n.Kind != "" && n.Name != "" && n.Role != "clickable" && roles[n.Name] == "" && len(names) < 1000 {
+	for i := range t.Nodes {
+		if n := &t.Nodes[i]; n.Kind != "" && n.Name != "" && n.Role != "clickable" && roles[n.Name] == "" && len(names) < 1000 {
 			roles[n.Name], names = n.Role, append(names, n.Name)
 		}
 	}

@@ -44,6 +44,9 @@ func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	if reading == page.Glance {
+		return glance(ctx, tab)
+	}
 	if v.latest, err = readTree(ctx, tab, v.latest, reading); err != nil {
 		return nil, err
 	}

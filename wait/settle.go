@@ -25,7 +25,8 @@ type Settled struct {
 }
 
 // Settle waits for what the current step set off, and for that alone. With afterFrame, it first lets the page draw.
-func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterFrame bool) (Settled, error) {
+// Next is how the caller will then read the page, if at all.
+func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterFrame bool, next page.Reading) (Settled, error) {
 	deadline := time.Now().Add(limit)
 	waiting, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
@@ -39,7 +40,7 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 		before := s.Progress()
 		var inPage page.Settled
 		if err == nil || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-			inPage, err = settleDocuments(asking, s, time.Until(deadline), afterFrame, len(before.Pending) == 0)
+			inPage, err = settleDocuments(asking, s, time.Until(deadline), afterFrame, next)
 		}
 		after := s.Progress()
 		settled.Effect = settled.Effect || inPage.Effect || after.Effect
@@ -63,7 +64,7 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 }
 
 // settleDocuments merges the results of every frame.
-func settleDocuments(ctx context.Context, s *session.Session, limit time.Duration, afterFrame, look bool) (merged page.Settled, err error) {
+func settleDocuments(ctx context.Context, s *session.Session, limit time.Duration, afterFrame bool, next page.Reading) (merged page.Settled, err error) {
 	tab, err := s.Current()
 	if err != nil {
 		return merged, err
@@ -72,9 +73,12 @@ func settleDocuments(ctx context.Context, s *session.Session, limit time.Duratio
 	if err != nil {
 		return merged, err
 	}
+	if len(documents) > 1 {
+		next = ""
+	}
 	results := make([]page.Settled, len(documents))
 	err = session.Each(documents, func(i int, d *session.Document) (err error) {
-		results[i], err = d.Settle(ctx, max(limit, 0), afterFrame, look && len(documents) == 1)
+		results[i], err = d.Settle(ctx, max(limit, 0), afterFrame, next)
 		return err
 	})
 	for _, result := range results {

@@ -14,7 +14,7 @@ const (
 // These samples are the page's own measurements. The peer injects nothing, so it is the baseline.
 // The difference is all that we add to a page: our script, and also what Playwright listens to.
 var costs = []work{
-	{name: "page script: loading 1,000 rows", samples: 15, prepare: loadCost},
+	{name: "page script: loading 1,000 rows", samples: 41, prepare: loadCost},
 	{name: "page script: a click that renders them 5 times", samples: 11, prepare: renderCost},
 }
 

@@ -128,7 +128,7 @@ func (e *Emulate) Run(ctx context.Context, c *Call) (Result, error) {
 				return err
 			}
 			// Media queries tell their listeners at the next frame.
-			_, err := wait.Settle(ctx, view.Session, c.limit(actions.StepLimit), true)
+			_, err := wait.Settle(ctx, view.Session, c.limit(actions.StepLimit), true, "")
 			return err
 		})
 	}

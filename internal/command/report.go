@@ -43,10 +43,29 @@ func (c *Call) beginSteps() {
 func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outcome, options state.Options) (Result, error) {
 	view := c.view()
 	outcome.Failure = c.explain(ctx, outcome.Failure)
-	if tree == nil && ctx.Err() == nil {
-		var err error
-		tree, err = c.read(ctx, options)
-		outcome.Failure = cmp.Or(outcome.Failure, err)
+	readAs := func(how page.Reading) {
+		if ctx.Err() == nil {
+			var err error
+			tree, err = c.read(ctx, how)
+			outcome.Failure = cmp.Or(outcome.Failure, err)
+		}
+	}
+	switch {
+	case tree != nil:
+	case c.Unread || options.NoState && outcome.OnlyStep != state.OpenStep:
+		readAs(page.Glance)
+	case options.Full || options.Scope != nil:
+		readAs(page.Thorough)
+	default:
+		readAs(page.ForReport)
+	}
+	if tree != nil && tree.IsGlance && !options.NoState {
+		if outcome.Failure != nil || tree.BuildError != nil || view.Errors(ctx, options, false).NewCount() > 0 {
+			readAs(page.ForReport)
+		} else {
+			options.NoState = true
+			defer view.TakeEvents(true)
+		}
 	}
 	// What an interrupted caller never reads must not count as shown.
 	if _, err := view.Current(); err != nil || ctx.Err() != nil {
@@ -68,11 +87,8 @@ func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outco
 }
 
 // read returns no tree and no error for a page that a dialog or a navigation has frozen.
-func (c *Call) read(ctx context.Context, options state.Options) (*state.Tree, error) {
-	view, how := c.view(), page.ForReport
-	if options.Full || options.Scope != nil {
-		how = page.Thorough
-	}
+func (c *Call) read(ctx context.Context, how page.Reading) (*state.Tree, error) {
+	view := c.view()
 	for tries := 0; ; tries++ {
 		reading, cancel := context.WithTimeout(ctx, max(c.limit(actions.StepLimit), leastReadLimit))
 		tree, err := view.Read(reading, how)

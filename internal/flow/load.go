@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ const (
 	allowError = "allow-error"
 )
 
+var mayNeedRefs = regexp.MustCompile(`[a-z]_\d|^--annotate`)
+
 // Specs lists the package's commands.
 var Specs = []command.Spec{
 	command.Declare[Export]("flow export", command.NeedsTerminal, "Print a flow as a @playwright/test spec.", "flow export login.flow"),
@@ -41,6 +44,8 @@ type flow struct {
 	allowed []string
 	// secrets are the values of its variables.
 	secrets []string
+	// usesRefs is true wherever it might be.
+	usesRefs bool
 }
 
 type line struct {
@@ -148,6 +153,7 @@ func (f *flow) add(written format.Line, variable func(string) (string, bool)) (e
 	if err := checkFitsAFlow(invocation); err != nil {
 		return fault.New(fault.Usage, "%v", err)
 	}
+	f.usesRefs = f.usesRefs || slices.ContainsFunc(args, mayNeedRefs.MatchString)
 	f.lines = append(f.lines, line{written, invocation})
 	return nil
 }

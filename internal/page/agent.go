@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,7 +14,7 @@ import (
 var ErrElementGone = errors.New("element is gone")
 
 // Transport runs CallFunction in one document.
-type Transport func(ctx context.Context, name, args string) (string, error)
+type Transport func(ctx context.Context, name, args string, endedStep *int) (string, error)
 
 // Agent is the script in one document. Its methods mirror src/agent/main.ts.
 type Agent struct {
@@ -24,6 +25,11 @@ type Agent struct {
 	changed bool
 	// ahead came with the last Settle.
 	ahead *lookAhead
+	// approached is the field that the last Approach read, and fieldAhead is that field as the last call, a Settle, found it.
+	approached int
+	fieldAhead atomic.Pointer[Field]
+	// endedStep is a step of whose end the page has yet to hear.
+	endedStep atomic.Pointer[int]
 }
 
 // NewAgent wraps a document in which AgentScript has run.
@@ -34,7 +40,8 @@ func call[T any](ctx context.Context, a *Agent, name string, args ...any) (resul
 	if err != nil {
 		return result, err
 	}
-	reply, err := a.transport(ctx, name, string(encoded))
+	a.fieldAhead.Store(nil)
+	reply, err := a.transport(ctx, name, string(encoded), a.endedStep.Swap(nil))
 	if err != nil {
 		if strings.Contains(err.Error(), ErrElementGone.Error()) {
 			return result, ErrElementGone
@@ -55,7 +62,7 @@ func (a *Agent) do(ctx context.Context, name string, args ...any) error {
 // Begin starts a step. With a pointer target, a press that lands elsewhere is blocked; target 0
 // blocks every press in this document.
 func (a *Agent) Begin(ctx context.Context, pointerTarget *int) error {
-	a.ahead = nil
+	a.ahead, a.approached = nil, 0
 	return a.do(ctx, "begin", pointerTarget)
 }
 
@@ -69,20 +76,24 @@ type Settled struct {
 	Effect bool `json:"effect"`
 }
 
-// Settle waits for the step's work, after the next frame if afterFrame is set. With look, it
-// may fetch the Snapshot that would be asked for next.
-func (a *Agent) Settle(ctx context.Context, limit time.Duration, afterFrame, look bool) (Settled, error) {
-	var have *int
-	if a.ahead = nil; look {
-		have = &a.version
-	}
+type look struct {
+	Reading Reading `json:"reading"`
+	Have    int     `json:"have"`
+	Field   int     `json:"field"`
+}
+
+// Settle waits for the step's work, after the next frame if afterFrame is set. Unless next is empty,
+// it may fetch that Snapshot ahead of time, and the approached Field.
+func (a *Agent) Settle(ctx context.Context, limit time.Duration, afterFrame bool, next Reading) (Settled, error) {
+	a.ahead = nil
 	reply, err := call[struct {
 		Settled
 		Step     int            `json:"step"`
 		Snapshot *snapshotPatch `json:"snapshot"`
-	}](ctx, a, "settleAndLook", limit.Milliseconds(), afterFrame, have)
-	if reply.Snapshot != nil {
-		a.ahead = &lookAhead{a.apply(*reply.Snapshot), reply.Step, time.Now()}
+		Field    *Field         `json:"field"`
+	}](ctx, a, "settleAndLook", limit.Milliseconds(), afterFrame, look{next, a.version, a.approached})
+	if a.fieldAhead.Store(reply.Field); reply.Snapshot != nil {
+		a.ahead = &lookAhead{a.apply(*reply.Snapshot), next, reply.Step, time.Now()}
 	}
 	return reply.Settled, err
 }

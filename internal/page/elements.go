@@ -89,7 +89,7 @@ func (a *Agent) Approach(ctx context.Context, id int, how Approach) (Aim, error)
 	}
 	a.ahead = nil
 	aim, err := call[Aim](ctx, a, "approach", id, how)
-	if aim.Obstacle == "changed" {
+	if a.approached = aim.Field.ID; aim.Obstacle == "changed" {
 		return aim, ErrChanged
 	}
 	return aim, err

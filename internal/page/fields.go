@@ -41,6 +41,9 @@ type Field struct {
 
 // Field reads the field that an element is, labels or wraps.
 func (a *Agent) Field(ctx context.Context, id int) (Field, error) {
+	if ahead := a.fieldAhead.Swap(nil); ahead != nil && ahead.ID == id {
+		return *ahead, nil
+	}
 	return call[Field](ctx, a, "field", id)
 }
 

@@ -28,8 +28,8 @@ const (
 	// ScriptURL is where stack traces place our scripts.
 	ScriptURL = "agent-browser:page"
 
-	// CallFunction runs one of the agent's calls, given its name and its arguments as JSON.
-	CallFunction = "(name, args) => agentBrowser.call(name, args)"
+	// CallFunction runs one of the agent's calls, given its name, its arguments as JSON and any step that has ended.
+	CallFunction = "(...args) => agentBrowser.call(...args)"
 	// ElementFunction returns the element that has an id.
 	ElementFunction = "id => agentBrowser.elementOf(id)"
 

@@ -67,28 +67,35 @@ const (
 	// Lazy trusts the last tree while the DOM is unchanged, and leaves the step open.
 	// That is enough to check a ref, but not to report, since styles can change alone.
 	Lazy Reading = "lazy"
+	// Glance ends the step, and reads all but the Nodes.
+	Glance Reading = "glance"
 	// ForReport ends the step, and walks all but the unchanged off-screen rows of long lists.
 	ForReport Reading = "report"
 	// Thorough walks those too.
 	Thorough Reading = "thorough"
 )
 
-// A snapshot taken ahead serves only the command that asked for it.
-const aheadLifetime = 20 * time.Millisecond
+const (
+	// A snapshot taken ahead serves only the command that asked for it.
+	aheadLifetime = 20 * time.Millisecond
+	// The end of a step goes with the next call, unless none comes this soon.
+	endDelay = 4 * time.Millisecond
+)
 
 type lookAhead struct {
 	Snapshot
-	step  int
-	taken time.Time
+	reading Reading
+	step    int
+	taken   time.Time
 }
 
 // Snapshot reads the tree. It must not overlap another call to Snapshot, Begin, Approach or Settle.
 func (a *Agent) Snapshot(ctx context.Context, reading Reading) (snapshot Snapshot, err error) {
 	ahead := a.ahead
-	if a.ahead = nil; ahead != nil && reading == ForReport && time.Since(ahead.taken) < aheadLifetime {
+	a.fieldAhead.Store(nil)
+	if a.ahead = nil; ahead != nil && reading == ahead.reading && time.Since(ahead.taken) < aheadLifetime {
 		snapshot = ahead.Snapshot
-		// The report need not wait for this, and a page that does not answer is found out by the next call.
-		go func() { _ = a.do(context.WithoutCancel(ctx), "end", ahead.step) }()
+		a.endSoon(context.WithoutCancel(ctx), ahead.step)
 	} else {
 		reply, err := call[snapshotPatch](ctx, a, "snapshot", a.version, reading)
 		if err != nil {
@@ -96,11 +103,25 @@ func (a *Agent) Snapshot(ctx context.Context, reading Reading) (snapshot Snapsho
 		}
 		snapshot = a.apply(reply)
 	}
-	snapshot.Changed, a.changed = a.changed, false
+	if reading != Glance {
+		snapshot.Changed, a.changed = a.changed, false
+	}
 	return snapshot, nil
 }
 
+func (a *Agent) endSoon(ctx context.Context, step int) {
+	a.endedStep.Store(&step)
+	time.AfterFunc(endDelay, func() {
+		if a.endedStep.CompareAndSwap(&step, nil) {
+			_ = a.do(ctx, "end", step) // a page that does not answer is found out by the next call
+		}
+	})
+}
+
 func (a *Agent) apply(reply snapshotPatch) Snapshot {
+	if reply.Version == 0 {
+		return reply.Snapshot // a Glance
+	}
 	size := 0
 	for _, piece := range reply.Patch {
 		size += piece.Count + len(piece.Nodes)

@@ -1,10 +1,11 @@
 // Calls that do the work of several, since a round trip costs more than most of them do.
 import { addressOf } from "./address";
 import { field, fieldFor } from "./fields";
-import { elementOf, lend } from "./ids";
+import { elementOf, isPresent, lend } from "./ids";
 import { aim } from "./pointer";
 import { begin, settle } from "./settle";
 import { snapshot } from "./snapshot";
+import type { Reading } from "./snapshot";
 import { hasChanged } from "./watch";
 
 /** Mirrors page.Approach. */
@@ -25,8 +26,20 @@ export async function approach(id: number, how: Approach) {
   return { ...aimed, begun, address: addressOf(elementOf(id)), field: how.asField ? field(target) : undefined };
 }
 
-/** With `have`, the snapshot that would be asked for next comes along, unless there was work to wait for. */
-export async function settleAndLook(ms: number, afterFrame: boolean, have: number | null) {
+/** Mirrors page.look. */
+interface Look {
+  reading: Reading | "";
+  have: number;
+  field: number;
+}
+
+/** What would be asked for next comes along: the field, and the snapshot unless there was work to wait for. */
+export async function settleAndLook(ms: number, afterFrame: boolean, look: Look) {
   const settled = await settle(ms, afterFrame);
-  return { ...settled, snapshot: have === null || settled.busy || settled.timedOut ? undefined : snapshot(have, "ahead") };
+  if (!look.reading || settled.timedOut) return settled;
+  return {
+    ...settled,
+    field: isPresent(look.field) ? field(look.field) : undefined,
+    snapshot: settled.busy && look.reading !== "glance" ? undefined : snapshot(look.have, look.reading, true),
+  };
 }

@@ -43,6 +43,18 @@ export function shadowOf(el: Element): ShadowRoot | undefined {
   return root;
 }
 
+/** Finds the declarative roots without a walk. A set's loop takes in what is added to it. */
+export function findRoots(): void {
+  const roots = new Set<ParentNode>(allRoots());
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const inner = shadowOf(walker.currentNode as Element);
+      if (inner) roots.add(inner);
+    }
+  }
+}
+
 /** The document and every shadow root in it. */
 export function allRoots(): (Document | ShadowRoot)[] {
   const roots: (Document | ShadowRoot)[] = [document];

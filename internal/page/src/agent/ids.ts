@@ -23,6 +23,8 @@ export function lend(el: Element): number {
   return id;
 }
 
+export const isPresent = (id: number) => lent.get(id)?.deref()?.isConnected;
+
 export function elementOf(id: number): Element {
   const el = lent.get(id)?.deref();
   // The daemon knows this message.

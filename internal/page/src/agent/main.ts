@@ -54,8 +54,9 @@ const calls = {
   idsInside: (id: number) => [elementOf(id), ...descendants(elementOf(id))].map(idOf),
 };
 
-async function call(name: keyof typeof calls, args: string): Promise<string> {
+async function call(name: keyof typeof calls, args: string, endedStep: number | null = null): Promise<string> {
   watchDocument();
+  if (endedStep !== null) end(endedStep);
   const run = calls[name] as (...values: unknown[]) => unknown;
   return JSON.stringify((await run(...JSON.parse(args))) ?? null);
 }

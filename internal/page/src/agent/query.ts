@@ -6,6 +6,7 @@ import { CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
 import { checkedState, isDisabled } from "./states";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
+import { watchAllRoots } from "./watch";
 
 /** Mirrors page.Selector. */
 export interface Selector {
@@ -126,7 +127,7 @@ const MOST_DESCRIBED = 12;
 
 /** Searches inside the given elements, or the whole document when there are none. */
 export function query(selector: Selector, scopeIDs: number[] | null, includeHidden: boolean) {
-  syncMarks();
+  watchAllRoots();
   const scopes = scopeIDs?.map(elementOf) ?? (document.documentElement ? [document.documentElement] : []);
   const sights = new Map();
   const found = new Map<Element, number>();

@@ -9,7 +9,7 @@ import { buildError } from "./overlays";
 import { end } from "./settle";
 import type { State } from "./states";
 import { walk } from "./walk";
-import { takeChanged } from "./watch";
+import { hasChanged, takeChanged, watchAllRoots } from "./watch";
 
 /** Mirrors page.Node. */
 interface WireNode {
@@ -110,23 +110,28 @@ function gather(): WireNode[] {
   return nodes;
 }
 
-/** Mirrors page.Reading. One that is "ahead" is taken before the daemon knows that the step is over. */
-type Reading = "lazy" | "ahead" | "report" | "thorough";
+/** Mirrors page.Reading. */
+export type Reading = "lazy" | "glance" | "report" | "thorough";
 
-/** `have` is the version that the daemon holds. */
-export function snapshot(have: number, reading: Reading) {
-  if (reading === "report" || reading === "thorough") end();
+function readTree(have: number, reading: Reading) {
   const changed = takeChanged();
-  if (reading !== "lazy") checkLiveRegions();
   if (reading === "thorough") forgetRows();
   if (have !== version) previous = [];
   const nodes = reading === "lazy" && !changed && have === version && version > 0 ? undefined : gather();
   const patch = nodes ? patchTo(nodes) : [{ from: 0, count: previous.length }];
   previous = nodes ?? previous;
+  return { version: ++version, patch };
+}
+
+/** `have` is the version that the daemon holds. One that is taken `ahead` comes before the daemon knows that the step is over. */
+export function snapshot(have: number, reading: Reading, ahead = false) {
+  if (reading !== "lazy" && !ahead) end();
+  if (reading === "glance") watchAllRoots();
+  else hasChanged();
+  if (reading !== "lazy") checkLiveRegions();
   const scroller = document.scrollingElement ?? document.documentElement;
   return {
-    version: ++version,
-    patch,
+    ...(reading === "glance" ? {} : readTree(have, reading)),
     url: location.href,
     title: document.title.toWellFormed(),
     above: Math.round(scrollY),

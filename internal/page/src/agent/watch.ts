@@ -1,5 +1,5 @@
 // Watches the DOM for change, and decides whether the step under way had an effect.
-import { focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
+import { findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
 import { ask } from "./hook";
 import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
@@ -24,6 +24,7 @@ const waiters = new Set<() => void>();
 
 let watching = false;
 let changed = true;
+let rootsKnown = false;
 let loaded = false;
 let handlingInput = false;
 let step: { records: MutationRecord[]; effect: boolean; stored: string; url: string; focused: Element | null } | undefined;
@@ -34,6 +35,7 @@ export const tally = { mutations: 0, scrolls: 0 };
 function onMutations(records: MutationRecord[]): void {
   if (!records.length) return;
   changed = true;
+  rootsKnown &&= !records.some((record) => record.addedNodes.length);
   noteMutations(records);
   checkLiveRegionsSoon();
   for (const wake of waiters) wake();
@@ -56,6 +58,12 @@ export function hasChanged(): boolean {
   syncMarks();
   onMutations(observer.takeRecords());
   return changed;
+}
+
+/** Makes sure that every shadow root is known and watched. */
+export function watchAllRoots(): void {
+  if (hasChanged() && !rootsKnown) findRoots();
+  rootsKnown = true;
 }
 
 export function takeChanged(): boolean {
