@@ -2,12 +2,12 @@
 package actions
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 	"agent-browser/state"
 )
@@ -126,7 +126,7 @@ func unknownAction(name string, definitions []Definition) error {
 }
 
 // A functional or hyphenated pseudo-class is one wherever it stands; a plain word only where a selector could end or go on.
-var pseudoClass = regexp.MustCompile(`^(?::?(?:(?:nth(?:-last)?-(?:child|of-type)|not|is|where|has|has-text|text|lang|dir|host|part|slotted)\(|` +
+var pseudoClass = lazy.Regexp(`^(?::?(?:(?:nth(?:-last)?-(?:child|of-type)|not|is|where|has|has-text|text|lang|dir|host|part|slotted)\(|` +
 	`(?:(?:first|last|only)-(?:child|of-type)|focus-(?:within|visible)|read-(?:only|write)|placeholder-shown|any-link|popover-open|(?:in|out-of)-range)\b)|` +
 	`:?(?:hover|focus|active|visited|link|target|root|empty|checked|disabled|enabled|required|optional|valid|invalid|indeterminate|default|visible|before|after)(?:$|[:.#\[]| *[>+~]))`)
 
@@ -156,7 +156,7 @@ func (a *arguments) target() state.Target {
 	}
 	target, rest, more, err := state.CutTarget(a.rest)
 	a.rest, a.more = rest, more
-	if err == nil && more && target.BareCSS && pseudoClass.MatchString(rest) {
+	if err == nil && more && target.BareCSS && pseudoClass().MatchString(rest) {
 		err = fault.New(fault.Usage, "the colon after %s could start a pseudo-class or end the target", target).
 			WithHint(`quote the CSS, as in %s:css="li:first-child input"`, a.action.Name)
 	}

@@ -1,11 +1,11 @@
 package actions
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/page"
 	"agent-browser/internal/text"
 	"agent-browser/session"
@@ -24,7 +24,7 @@ var (
 		"ctrl": "Control", "cmd": "Meta", "command": "Meta", "option": "Alt", "esc": "Escape", "return": "Enter", "del": "Delete",
 		"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
 	}
-	plainKey = regexp.MustCompile(`^([ -~]|F([1-9]|1[0-2])|Key[A-Z]|(Digit|Numpad)\d)$`)
+	plainKey = lazy.Regexp(`^([ -~]|F([1-9]|1[0-2])|Key[A-Z]|(Digit|Numpad)\d)$`)
 )
 
 var keyboardActions = []Definition{
@@ -32,7 +32,7 @@ var keyboardActions = []Definition{
 		key := args.keyCombination(args.value("a key", false))
 		args.action.Value = &key
 		return func(st *step) error {
-			isCharacter := plainKey.MatchString(strings.TrimPrefix(key, "Shift+"))
+			isCharacter := plainKey().MatchString(strings.TrimPrefix(key, "Shift+"))
 			return st.strike(key, isCharacter, func(tab *session.Tab) error { return tab.Press(st.ctx, key) })
 		}
 	}},
@@ -72,7 +72,7 @@ func (a *arguments) keyCombination(written string) string {
 		}
 	}
 	last := written[at+1:]
-	if !plainKey.MatchString(last) {
+	if !plainKey().MatchString(last) {
 		last = a.keyName(last, "a key", namedKeys)
 	}
 	return strings.Join(append(keys, last), "+")

@@ -4,12 +4,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"agent-browser/internal/fault"
 	"agent-browser/internal/home"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/secret"
 	"agent-browser/internal/text"
 	"agent-browser/session"
@@ -19,9 +19,9 @@ const longestURL = 100_000
 
 var (
 	// A colon before a digit is a port's, and one after a single letter a drive's.
-	schemePattern = regexp.MustCompile(`^([a-zA-Z][a-zA-Z\d+.-]+):(?:\D|$)`)
-	portAlone     = regexp.MustCompile(`^:?\d{2,5}(/|$)`)
-	pageFile      = regexp.MustCompile(`^[^/:]*\.(html?|svg|xhtml)$|^\.\.?[/\\]`)
+	schemePattern = lazy.Regexp(`^([a-zA-Z][a-zA-Z\d+.-]+):(?:\D|$)`)
+	portAlone     = lazy.Regexp(`^:?\d{2,5}(/|$)`)
+	pageFile      = lazy.Regexp(`^[^/:]*\.(html?|svg|xhtml)$|^\.\.?[/\\]`)
 	schemes       = []string{"http", "https", "file", "about", "data"}
 )
 
@@ -36,7 +36,7 @@ func CheckURL(written string) error {
 	if len(written) > longestURL {
 		return fault.New(fault.LimitExceeded, "the URL has %d bytes; the limit is %d", len(written), longestURL).WithHint("open a file instead")
 	}
-	scheme := schemePattern.FindStringSubmatch(written)
+	scheme := schemePattern().FindStringSubmatch(written)
 	switch {
 	case written == "":
 		return badURL(written, "is no URL")
@@ -58,7 +58,7 @@ func (r Runner) ResolveURL(written string) (string, error) {
 	if err := CheckURL(written); err != nil {
 		return "", err
 	}
-	if scheme := schemePattern.FindStringSubmatch(written); scheme != nil && slices.Contains(schemes, strings.ToLower(scheme[1])) {
+	if scheme := schemePattern().FindStringSubmatch(written); scheme != nil && slices.Contains(schemes, strings.ToLower(scheme[1])) {
 		return written, nil
 	}
 	path := home.Resolve(r.Dir, written)
@@ -68,9 +68,9 @@ func (r Runner) ResolveURL(written string) (string, error) {
 	switch {
 	case strings.ContainsAny(written[:1], "/?#"):
 		return r.relativeToApp(written)
-	case pageFile.MatchString(written):
+	case pageFile().MatchString(written):
 		return "", fault.New(fault.Usage, "there is no file %s", path).WithHint("check the path; a page of a running app starts with /")
-	case portAlone.MatchString(written):
+	case portAlone().MatchString(written):
 		written = "localhost:" + strings.TrimPrefix(written, ":")
 	}
 	parsed, err := url.Parse("http://" + written)

@@ -3,10 +3,10 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/page"
 	"agent-browser/internal/stack"
 	"agent-browser/internal/text"
@@ -21,9 +21,9 @@ const (
 )
 
 var (
-	formatDirective = regexp.MustCompile(`%[sdifoOc%]`)
+	formatDirective = lazy.Regexp(`%[sdifoOc%]`)
 	// The browser repeats in its log what the network events already say.
-	repeatsNetwork = regexp.MustCompile(`^Access to \S+ at .* has been blocked by CORS policy`)
+	repeatsNetwork = lazy.Regexp(`^Access to \S+ at .* has been blocked by CORS policy`)
 )
 
 type protocolStack struct {
@@ -116,7 +116,7 @@ func format(args []remoteObject) string {
 	}
 	first, rest := args[0].String(), args[1:]
 	if args[0].Type == "string" && len(rest) > 0 {
-		first = formatDirective.ReplaceAllStringFunc(first, func(directive string) string {
+		first = formatDirective().ReplaceAllStringFunc(first, func(directive string) string {
 			if directive == "%%" || len(rest) == 0 {
 				return strings.Replace(directive, "%%", "%", 1)
 			}
@@ -191,7 +191,7 @@ func (l *link) onBrowserLog(params object) {
 		f.quiet = strings.HasSuffix(entry.URL, "/favicon.ico")
 		f.report()
 		f.end()
-	case entry.Source == "network" || entry.Source == "worker" || entry.Level == "verbose" || repeatsNetwork.MatchString(entry.Text):
+	case entry.Source == "network" || entry.Source == "worker" || entry.Level == "verbose" || repeatsNetwork().MatchString(entry.Text):
 	default:
 		l.log(&journal.Message{Level: entry.Level, Frames: entry.StackTrace.frames()}, []remoteObject{{Description: entry.Text}})
 	}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/tap"
 	"agent-browser/internal/text"
 )
@@ -25,9 +25,9 @@ const browserGone = "the browser crashed, or was killed or closed"
 var DisplayVariables = []string{"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"}
 
 var (
-	sandboxRefused = regexp.MustCompile(`(?i)sandbox(ing)? failed|no usable sandbox|setuid_sandbox|SUID sandbox|new namespace|credentials\.cc|zygote_host_impl`)
-	displayRefused = regexp.MustCompile(`(?i)Missing X server|XServer|platform failed to initialize|cannot open display`)
-	browserSaid    = regexp.MustCompile(`\[err\] (.*)`)
+	sandboxRefused = lazy.Regexp(`(?i)sandbox(ing)? failed|no usable sandbox|setuid_sandbox|SUID sandbox|new namespace|credentials\.cc|zygote_host_impl`)
+	displayRefused = lazy.Regexp(`(?i)Missing X server|XServer|platform failed to initialize|cannot open display`)
+	browserSaid    = lazy.Regexp(`\[err\] (.*)`)
 )
 
 // launched is a browser that sessions share.
@@ -162,7 +162,7 @@ func (d *driver) launch(ctx context.Context, launch Launch, start func(playwrigh
 		})
 	}
 	line, err := attempt()
-	if err != nil && about.Sandbox == "on" && sandboxRefused.MatchString(err.Error()) {
+	if err != nil && about.Sandbox == "on" && sandboxRefused().MatchString(err.Error()) {
 		about.Sandbox = "off, as the system refuses it"
 		line, err = attempt()
 	}
@@ -177,11 +177,11 @@ func noDisplay(evidence string) error {
 }
 
 func launchFailure(executable string, err error) error {
-	if displayRefused.MatchString(err.Error()) {
+	if displayRefused().MatchString(err.Error()) {
 		return noDisplay("the display cannot be opened")
 	}
 	failure := fault.New(fault.BrowserFailed, "cannot launch %s: %s", executable, firstLine(err.Error())).WithHint("run `agent-browser doctor`")
-	said := browserSaid.FindAllStringSubmatch(err.Error(), -1)
+	said := browserSaid().FindAllStringSubmatch(err.Error(), -1)
 	for _, line := range said[max(0, len(said)-3):] {
 		_ = failure.WithDetails(text.Clip(line[1], 300))
 	}

@@ -5,11 +5,11 @@ import (
 	"context"
 	"encoding/base64"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/page"
 	"agent-browser/internal/text"
 	"agent-browser/session/journal"
@@ -27,8 +27,8 @@ var (
 	// These go on for ever, or are nothing that the page waits for.
 	neverAwaited = []string{"Media", "Prefetch", "Preflight", "Manifest", "CSPViolationReport"}
 	// Dev servers ask these on their own behalf.
-	devToolsRequest = regexp.MustCompile(`/__nextjs_|/\.well-known/appspecific/com\.chrome\.devtools`)
-	varyingInURL    = regexp.MustCompile(`\?.*|\d+`)
+	devToolsRequest = lazy.Regexp(`/__nextjs_|/\.well-known/appspecific/com\.chrome\.devtools`)
+	varyingInURL    = lazy.Regexp(`\?.*|\d+`)
 )
 
 // flight is a request that has not ended.
@@ -114,7 +114,7 @@ func (l *link) onRequest(event requestEvent, earlier *flight) {
 		f.Document, t.failure = event.LoaderID, ""
 	}
 	isFavicon := event.Type == "Other" && event.Initiator.Type == "other" && strings.HasSuffix(address, "/favicon.ico")
-	f.quiet = isFavicon || event.Type == "Preflight" || devToolsRequest.MatchString(address)
+	f.quiet = isFavicon || event.Type == "Preflight" || devToolsRequest().MatchString(address)
 	if earlier != nil {
 		earlier.Status, earlier.ResponseHeaders, earlier.RedirectedTo = event.RedirectResponse.Status, event.RedirectResponse.Headers, f.ID
 		earlier.Done, earlier.Millis = true, time.Since(earlier.Started).Milliseconds()
@@ -168,7 +168,7 @@ func (s *Session) isOfStep(event requestEvent) bool {
 	return event.Type == "Script" || event.Type == "Document" || s.step.repeats[repeatKey(event.Request.URL)] < pollingRepeats
 }
 
-func repeatKey(address string) string { return varyingInURL.ReplaceAllString(address, "") }
+func repeatKey(address string) string { return varyingInURL().ReplaceAllString(address, "") }
 
 func (f *flight) isTopDocument() bool { return f.Type == "Document" && f.frame == f.link.tab.link.id }
 

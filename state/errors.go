@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/secret"
 	"agent-browser/internal/stack"
 	"agent-browser/internal/text"
@@ -22,7 +22,7 @@ const (
 	mostMapped = 30
 )
 
-var htmlMarkup = regexp.MustCompile(`(?is)<(script|style|svg)\b.*?(</(script|style|svg)>|$)|<[^>]*(>|$)`)
+var htmlMarkup = lazy.Regexp(`(?is)<(script|style|svg)\b.*?(</(script|style|svg)>|$)|<[^>]*(>|$)`)
 
 // Errors is the last part of a report.
 type Errors struct {
@@ -84,7 +84,7 @@ func excerpt(request journal.Request, mask *secret.Masker) string {
 	body := request.ResponseBody
 	switch {
 	case strings.Contains(request.MIMEType, "html"):
-		body = html.UnescapeString(htmlMarkup.ReplaceAllString(body, " "))
+		body = html.UnescapeString(htmlMarkup().ReplaceAllString(body, " "))
 	case strings.ContainsRune(body, 0):
 		return ""
 	}

@@ -1,12 +1,12 @@
 package state
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/page"
 	"agent-browser/internal/text"
 )
@@ -14,11 +14,11 @@ import (
 const longestTarget = 4000
 
 var (
-	refPattern    = regexp.MustCompile(`^(?:ref=|@)?([a-z]+_\d+)$`)
-	pointPattern  = regexp.MustCompile(`^(\d+(?:\.\d+)?), ?(\d+(?:\.\d+)?)$`)
-	enginePattern = regexp.MustCompile(`^([a-zA-Z][\w-]*)=`)
-	rolePattern   = regexp.MustCompile(`^[a-zA-Z]+`)
-	filterPattern = regexp.MustCompile(`^\s*\[\s*([a-z]+)\s*(?:=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\]]*?))?\s*\]`)
+	refPattern    = lazy.Regexp(`^(?:ref=|@)?([a-z]+_\d+)$`)
+	pointPattern  = lazy.Regexp(`^(\d+(?:\.\d+)?), ?(\d+(?:\.\d+)?)$`)
+	enginePattern = lazy.Regexp(`^([a-zA-Z][\w-]*)=`)
+	rolePattern   = lazy.Regexp(`^[a-zA-Z]+`)
+	filterPattern = lazy.Regexp(`^\s*\[\s*([a-z]+)\s*(?:=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\]]*?))?\s*\]`)
 
 	engines = []string{"role", "text", "label", "placeholder", "testid", "css", "nth"}
 	filters = []string{"name", "checked", "pressed", "selected", "expanded", "disabled", "level"}
@@ -88,7 +88,7 @@ func ParseTarget(written string) (Target, error) {
 	if len(written) > longestTarget {
 		return target, fault.New(fault.LimitExceeded, "a target has %d bytes; the limit is %d", len(written), longestTarget).WithHint("use a ref")
 	}
-	if point := pointPattern.FindStringSubmatch(written); point != nil {
+	if point := pointPattern().FindStringSubmatch(written); point != nil {
 		target.Point = &page.Point{}
 		target.Point.X, _ = strconv.ParseFloat(point[1], 64)
 		target.Point.Y, _ = strconv.ParseFloat(point[2], 64)
@@ -104,7 +104,7 @@ func ParseTarget(written string) (Target, error) {
 			part, rest = rest[:at], rest[at+2:]
 		}
 		part = strings.TrimSpace(part)
-		if ref := refPattern.FindStringSubmatch(part); ref != nil && first {
+		if ref := refPattern().FindStringSubmatch(part); ref != nil && first {
 			target.Ref = ref[1]
 			continue
 		}
@@ -122,7 +122,7 @@ func ParseTarget(written string) (Target, error) {
 
 func parseLink(part string) (link Link, quoted bool, err error) {
 	link.Engine = "css"
-	if engine := enginePattern.FindStringSubmatch(part); engine != nil {
+	if engine := enginePattern().FindStringSubmatch(part); engine != nil {
 		if link.Engine = engine[1]; !slices.Contains(engines, link.Engine) {
 			return link, false, badTarget("%s= is not a kind of target. %s", link.Engine, text.DidYouMean(link.Engine+"=", suffixed(engines, "="), ""))
 		}
@@ -151,10 +151,10 @@ func suffixed(words []string, suffix string) (longer []string) {
 }
 
 func parseRole(written string) (page.Selector, error) {
-	role := rolePattern.FindString(written)
+	role := rolePattern().FindString(written)
 	selector := page.Selector{Engine: "role", Value: strings.ToLower(role), Filters: map[string]string{}}
 	for rest := written[len(role):]; strings.TrimSpace(rest) != "" || role == ""; {
-		filter := filterPattern.FindStringSubmatch(rest)
+		filter := filterPattern().FindStringSubmatch(rest)
 		if filter == nil || role == "" {
 			return selector, badTarget(`write a role as role=button[name="Save"]`)
 		}

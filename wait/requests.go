@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"agent-browser/internal/fault"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 	"agent-browser/session"
 	"agent-browser/session/journal"
 )
 
 var (
-	methodPattern = regexp.MustCompile(`^(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$`)
-	statusPattern = regexp.MustCompile(`^[1-5][\dx]{2}$`)
+	methodPattern = lazy.Regexp(`^(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$`)
+	statusPattern = lazy.Regexp(`^[1-5][\dx]{2}$`)
 )
 
 // RequestPattern is "[METHOD] URL [STATUS]".
@@ -29,10 +30,10 @@ type RequestPattern struct {
 // that /api/x is not met by /api/x/1. Any other is a substring. In both, * stands for any text.
 func ParseRequestPattern(written string) (pattern RequestPattern, err error) {
 	words := strings.Fields(written)
-	if len(words) > 1 && methodPattern.MatchString(words[0]) {
+	if len(words) > 1 && methodPattern().MatchString(words[0]) {
 		pattern.Method, words = strings.ToUpper(words[0]), words[1:]
 	}
-	if len(words) > 1 && statusPattern.MatchString(words[len(words)-1]) {
+	if len(words) > 1 && statusPattern().MatchString(words[len(words)-1]) {
 		pattern.Status, words = words[len(words)-1], words[:len(words)-1]
 	}
 	if len(words) != 1 {

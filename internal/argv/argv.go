@@ -4,7 +4,6 @@ package argv
 import (
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,13 +11,14 @@ import (
 
 	"agent-browser/internal/command"
 	"agent-browser/internal/fault"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 )
 
 // Program is the command's name.
 const Program = "agent-browser"
 
-var unknownFlag = regexp.MustCompile(`^unknown flag (--?[\w-]+)`)
+var unknownFlag = lazy.Regexp(`^unknown flag (--?[\w-]+)`)
 
 // Invocation is a parsed command line.
 type Invocation struct {
@@ -136,7 +136,7 @@ func explain(spec command.Spec, err error) error {
 		return known
 	}
 	message, hint := err.Error(), "as in: "+Program+" "+spec.Example
-	if flag := unknownFlag.FindStringSubmatch(message); flag != nil {
+	if flag := unknownFlag().FindStringSubmatch(message); flag != nil {
 		var flags []string
 		for _, field := range spec.Fields() {
 			if !field.Positional {

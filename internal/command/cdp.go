@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"regexp"
 
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 )
 
-var protocolMethod = regexp.MustCompile(`^[A-Z]\w+\.\w+$`)
+var protocolMethod = lazy.Regexp(`^[A-Z]\w+\.\w+$`)
 
 // CDP makes one raw DevTools protocol call on the current tab.
 type CDP struct {
@@ -23,7 +23,7 @@ type CDP struct {
 
 // Check implements the dispatcher's check of usage.
 func (p *CDP) Check() error {
-	if !protocolMethod.MatchString(p.Method) {
+	if !protocolMethod().MatchString(p.Method) {
 		return usage("%s is not a protocol method", text.Quote(text.Clip(p.Method, 60))).WithHint("as in Performance.getMetrics")
 	}
 	if err := json.Unmarshal([]byte(cmp.Or(p.Params, "{}")), &p.params); err != nil {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"agent-browser/actions"
 	"agent-browser/internal/fault"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 	"agent-browser/session"
 	"agent-browser/session/journal"
@@ -18,10 +18,10 @@ import (
 )
 
 var (
-	statusFilter = regexp.MustCompile(`^([1-5][\dx]{2}|failed|)$`)
+	statusFilter = lazy.Regexp(`^([1-5][\dx]{2}|failed|)$`)
 	// routineHeader matches what the browser adds to every request, which only --full shows.
-	routineHeader = regexp.MustCompile(`^(sec-(ch|fetch)-.*|user-agent|accept-encoding|connection|pragma)$`)
-	devNoise      = regexp.MustCompile(`/_next/(static|webpack-hmr|hmr)|/__nextjs|/@(vite|fs|id|react-refresh)|/node_modules/|\.hot-update\.|^wss?://[^/]+/(ws)?(\?token=.*)?$|/favicon\.ico$`)
+	routineHeader = lazy.Regexp(`^(sec-(ch|fetch)-.*|user-agent|accept-encoding|connection|pragma)$`)
+	devNoise      = lazy.Regexp(`/_next/(static|webpack-hmr|hmr)|/__nextjs|/@(vite|fs|id|react-refresh)|/node_modules/|\.hot-update\.|^wss?://[^/]+/(ws)?(\?token=.*)?$|/favicon\.ico$`)
 )
 
 // Network lists the session's requests, or shows one.
@@ -38,7 +38,7 @@ type Network struct {
 
 // Check implements the dispatcher's check of usage.
 func (n *Network) Check() error {
-	if !statusFilter.MatchString(n.Status) {
+	if !statusFilter().MatchString(n.Status) {
 		return usage("%s is not a status", text.Quote(n.Status)).WithHint("as in --status 404, 5xx or failed")
 	}
 	return nil
@@ -84,7 +84,7 @@ func (n *Network) wants(r journal.Request) bool {
 
 func isNoise(r journal.Request) bool {
 	isAsset := r.Type == "Script" || r.Type == "Stylesheet" || r.Type == "Font" || r.Type == "Preflight"
-	return r.Failure == "" && (r.Status < 400 || strings.HasSuffix(r.URL, "/favicon.ico")) && (isAsset || devNoise.MatchString(r.URL))
+	return r.Failure == "" && (r.Status < 400 || strings.HasSuffix(r.URL, "/favicon.ico")) && (isAsset || devNoise().MatchString(r.URL))
 }
 
 // Run implements Command.
@@ -97,7 +97,7 @@ func (n *Network) Run(ctx context.Context, c *Call) (Result, error) {
 		}
 		found := c.exchange(ctx, all[at])
 		if !n.Full {
-			maps.DeleteFunc(found.RequestHeaders, func(name, _ string) bool { return routineHeader.MatchString(name) })
+			maps.DeleteFunc(found.RequestHeaders, func(name, _ string) bool { return routineHeader().MatchString(name) })
 		}
 		return found, nil
 	}

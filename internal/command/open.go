@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,11 +16,12 @@ import (
 	"agent-browser/internal/files"
 	"agent-browser/internal/flow/format"
 	"agent-browser/internal/home"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 	"agent-browser/session"
 )
 
-var localePattern = regexp.MustCompile(`^[a-zA-Z]{2,3}(-\w{2,8})*$`)
+var localePattern = lazy.Regexp(`^[a-zA-Z]{2,3}(-\w{2,8})*$`)
 
 // Open loads a page, starting whatever is needed.
 type Open struct {
@@ -56,7 +56,7 @@ func (o *Open) Check() error {
 		return usage("--width and --height must be from 1 to %d", actions.LargestViewport).WithHint("as in -W 1440 -H 900")
 	case o.Auth != "" && strings.Index(o.Auth, ":") < 1 && !strings.HasPrefix(o.Auth, format.VariableStart):
 		return usage("--auth needs a user and a password").WithHint("write it as --auth USER:PASSWORD")
-	case o.Locale != "" && !localePattern.MatchString(o.Locale):
+	case o.Locale != "" && !localePattern().MatchString(o.Locale):
 		return usage("%s is not a locale", text.Quote(o.Locale)).WithHint("as in --locale de-DE")
 	case unknownZone != nil || o.Timezone == "Local":
 		return usage("%s is not a time zone", text.Quote(o.Timezone)).WithHint("as in --timezone Europe/Berlin")

@@ -7,12 +7,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 )
 
@@ -25,8 +25,8 @@ const (
 )
 
 var (
-	colourCodes = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]`)
-	noise       = regexp.MustCompile(`^\s*at .*(node_modules|node:internal|ignore-listed)|^\s*$|^\[browser\]`)
+	colourCodes = lazy.Regexp(`\x1b\[[\d;?]*[A-Za-z]`)
+	noise       = lazy.Regexp(`^\s*at .*(node_modules|node:internal|ignore-listed)|^\s*$|^\[browser\]`)
 )
 
 // Log is what a server has said.
@@ -75,7 +75,7 @@ func (o *output) Mark() func() []string {
 // tidy leaves out colours and library frames. Of a long log it keeps both ends: the cause is at one of them.
 func tidy(lines []string) (kept []string) {
 	for _, line := range lines {
-		if line = strings.TrimRight(colourCodes.ReplaceAllString(line, ""), "\r\n "); !noise.MatchString(line) {
+		if line = strings.TrimRight(colourCodes().ReplaceAllString(line, ""), "\r\n "); !noise().MatchString(line) {
 			kept = append(kept, text.Clip(line, longestLine))
 		}
 	}
@@ -121,7 +121,7 @@ func nextErrors(path string, from int64) (lines []string) {
 		if entries.Decode(&entry) != nil {
 			return tidy(lines)
 		}
-		if entry.Source == "Server" && entry.Level == "ERROR" && !noise.MatchString(entry.Message) {
+		if entry.Source == "Server" && entry.Level == "ERROR" && !noise().MatchString(entry.Message) {
 			lines = append(lines, strings.Split(entry.Message, "\n")...)
 		}
 	}

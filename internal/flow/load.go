@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 	"agent-browser/internal/files"
 	"agent-browser/internal/flow/format"
 	"agent-browser/internal/home"
+	"agent-browser/internal/lazy"
 	"agent-browser/internal/text"
 )
 
@@ -27,7 +27,7 @@ const (
 	allowError = "allow-error"
 )
 
-var mayNeedRefs = regexp.MustCompile(`[a-z]_\d|^--annotate`)
+var mayNeedRefs = lazy.Regexp(`[a-z]_\d|^--annotate`)
 
 // Specs lists the package's commands.
 var Specs = []command.Spec{
@@ -153,7 +153,7 @@ func (f *flow) add(written format.Line, variable func(string) (string, bool)) (e
 	if err := checkFitsAFlow(invocation); err != nil {
 		return fault.New(fault.Usage, "%v", err)
 	}
-	f.usesRefs = f.usesRefs || slices.ContainsFunc(args, mayNeedRefs.MatchString)
+	f.usesRefs = f.usesRefs || slices.ContainsFunc(args, mayNeedRefs().MatchString)
 	f.lines = append(f.lines, line{written, invocation})
 	return nil
 }

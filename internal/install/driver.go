@@ -3,6 +3,7 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -30,8 +31,12 @@ import (
 //go:embed generated/launcher.js
 var launcher []byte
 
+//go:embed src/launcher.sh
+var shellLauncher []byte
+
 const (
 	oldestNode   = 20
+	shell        = "/bin/sh"
 	nodeVariable = "PLAYWRIGHT_NODEJS_PATH"
 	cliVariable  = "PLAYWRIGHT_CLI_PATH"
 )
@@ -180,17 +185,30 @@ func withEnvironment(values map[string]string, run func() error) error {
 
 // Start runs the driver. It keeps its temporary files, browser profiles among them, in tempDir.
 func (d Driver) Start(tempDir string, stderr io.Writer) (pw *playwright.Playwright, err error) {
-	cli := filepath.Join(d.Dir, fmt.Sprintf("launcher-%08x.js", crc32.ChecksumIEEE(launcher)))
-	if present, _ := os.ReadFile(cli); !bytes.Equal(present, launcher) && files.Write(cli, launcher) != nil {
-		cli = d.cli() // a read-only cache starts more slowly
-	}
+	node, cli := d.Node, cmp.Or(d.store(launcher, ".js"), d.cli())
 	// NODE_OPTIONS is meant for the user's app.
-	values := map[string]string{nodeVariable: d.Node, cliVariable: cli, "TMPDIR": tempDir, "TEMP": tempDir, "NODE_OPTIONS": ""}
+	values := map[string]string{"TMPDIR": tempDir, "TEMP": tempDir, "NODE_OPTIONS": ""}
+	if isFile(shell) {
+		if script := d.store(shellLauncher, ".sh"); script != "" {
+			values["DRIVER_NODE"], values["DRIVER_CLI"], values["DRIVER_VERSION"] = node, cli, DriverVersion()
+			node, cli = shell, script
+		}
+	}
+	values[nodeVariable], values[cliVariable] = node, cli
 	err = withEnvironment(values, func() error {
 		pw, err = playwright.Run(&playwright.RunOptions{DriverDirectory: d.Dir, Stderr: stderr, Logger: slog.New(slog.DiscardHandler)})
 		return err
 	})
 	return pw, err
+}
+
+// store puts a launcher beside the driver and returns its path, or "" in a read-only cache, which then starts more slowly.
+func (d Driver) store(content []byte, extension string) string {
+	path := filepath.Join(d.Dir, fmt.Sprintf("launcher-%08x%s", crc32.ChecksumIEEE(content), extension))
+	if present, _ := os.ReadFile(path); !bytes.Equal(present, content) && files.Write(path, content) != nil {
+		return ""
+	}
+	return path
 }
 
 func (d Driver) cli() string { return filepath.Join(d.Dir, "package", "cli.js") }

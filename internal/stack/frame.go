@@ -3,9 +3,10 @@ package stack
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"agent-browser/internal/lazy"
 )
 
 // Frame is a place in a script. Lines and columns count from 1.
@@ -27,19 +28,19 @@ func (f Frame) String() string {
 const mostFrames = 40
 
 var (
-	frameLine = regexp.MustCompile(`^\s+at (?:async )?(?:(.*?) \((.+):(\d+):(\d+)\)|(.+):(\d+):(\d+))$`)
-	otherLine = regexp.MustCompile(`^\s{2,}at \S`)
+	frameLine = lazy.Regexp(`^\s+at (?:async )?(?:(.*?) \((.+):(\d+):(\d+)\)|(.+):(\d+):(\d+))$`)
+	otherLine = lazy.Regexp(`^\s{2,}at \S`)
 )
 
 // Split parts an error's description into its message and its frames.
 func Split(description string) (message string, frames []Frame) {
 	var kept []string
 	for line := range strings.SplitSeq(description, "\n") {
-		if !otherLine.MatchString(line) {
+		if !otherLine().MatchString(line) {
 			kept = append(kept, line)
 			continue
 		}
-		parts := frameLine.FindStringSubmatch(line)
+		parts := frameLine().FindStringSubmatch(line)
 		if parts == nil || len(frames) == mostFrames {
 			continue
 		}

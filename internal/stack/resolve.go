@@ -5,8 +5,9 @@ import (
 	"encoding/base64"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
+
+	"agent-browser/internal/lazy"
 
 	"github.com/go-sourcemap/sourcemap"
 )
@@ -18,11 +19,11 @@ const (
 )
 
 var (
-	libraryPath     = regexp.MustCompile(`node_modules|/@(vite|react-refresh|id)\b|/\.vite/deps/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|[./-]min\.js|^<anonymous>|^eval at `)
-	receiverOrAlias = regexp.MustCompile(`^(Object|Proxy|HTML\w*Element)\.|<anonymous>| \[as .*`)
+	libraryPath     = lazy.Regexp(`node_modules|/@(vite|react-refresh|id)\b|/\.vite/deps/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|[./-]min\.js|^<anonymous>|^eval at `)
+	receiverOrAlias = lazy.Regexp(`^(Object|Proxy|HTML\w*Element)\.|<anonymous>| \[as .*`)
 	// React replays a server error with frames in the server's own bundles.
-	reactServerFrame = regexp.MustCompile(`^(?:about|rsc)://React/\w+/(.*?)(?:\?\d+)?$`)
-	bundlerRoot      = regexp.MustCompile(`^(webpack(-internal)?://[^/]*/(\([\w-]+\)/)?|turbopack:///(\[project\]/)?|file://)(\./)?`)
+	reactServerFrame = lazy.Regexp(`^(?:about|rsc)://React/\w+/(.*?)(?:\?\d+)?$`)
+	bundlerRoot      = lazy.Regexp(`^(webpack(-internal)?://[^/]*/(\([\w-]+\)/)?|turbopack:///(\[project\]/)?|file://)(\./)?`)
 )
 
 // Scripts gives a Resolver what the page loaded.
@@ -42,20 +43,20 @@ type Resolver struct {
 // Resolve returns the first frames that lie in the app's own source.
 func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) (own []Frame) {
 	for _, frame := range frames {
-		if server := reactServerFrame.FindStringSubmatch(frame.File); server != nil {
+		if server := reactServerFrame().FindStringSubmatch(frame.File); server != nil {
 			frame.File = server[1]
 		}
-		if frame.File == "" || libraryPath.MatchString(frame.File) {
+		if frame.File == "" || libraryPath().MatchString(frame.File) {
 			continue
 		}
 		if consumer := r.mapOf(ctx, frame.File); consumer != nil {
 			frame.mapWith(consumer)
 		}
-		if libraryPath.MatchString(frame.File) {
+		if libraryPath().MatchString(frame.File) {
 			continue
 		}
 		frame.File = r.shorten(frame.File, pageURL)
-		frame.Function = receiverOrAlias.ReplaceAllString(frame.Function, "")
+		frame.Function = receiverOrAlias().ReplaceAllString(frame.Function, "")
 		if len(own) == 0 || own[len(own)-1] != frame {
 			own = append(own, frame)
 		}
@@ -142,7 +143,7 @@ func (r *Resolver) shorten(file, pageURL string) string {
 			return file[1:]
 		}
 	} else if unescaped, err := url.PathUnescape(file); err == nil {
-		file = bundlerRoot.ReplaceAllString(unescaped, "")
+		file = bundlerRoot().ReplaceAllString(unescaped, "")
 	}
 	if r.Root != "" {
 		file = strings.TrimPrefix(file, r.Root+"/")

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"agent-browser/internal/lazy"
+
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -23,11 +25,11 @@ const (
 )
 
 var (
-	plainWord = regexp.MustCompile(`^[\w@%+=:,./-][\w@%+=:,./#-]*$`)
+	plainWord = lazy.Regexp(`^[\w@%+=:,./-][\w@%+=:,./#-]*$`)
 	// A space after a backslash cannot be seen, and a shell would not continue the line.
-	looseContinuation = regexp.MustCompile(`(?m)([ \t])\\[ \t]+$`)
-	origin            = regexp.MustCompile(`^(navigate:)?(https?://[^/?#]+)(/.*|)$`)
-	notInName         = regexp.MustCompile(`[^A-Z0-9]+`)
+	looseContinuation = lazy.Regexp(`(?m)([ \t])\\[ \t]+$`)
+	origin            = lazy.Regexp(`^(navigate:)?(https?://[^/?#]+)(/.*|)$`)
+	notInName         = lazy.Regexp(`[^A-Z0-9]+`)
 )
 
 // Part is text, or a variable.
@@ -60,7 +62,7 @@ func (w Word) String() string {
 			out.WriteString("$" + part.Variable)
 		case part.Variable != "":
 			out.WriteString("${" + part.Variable + "}")
-		case plainWord.MatchString(part.Text) || part.Text == "" && len(w) > 1:
+		case plainWord().MatchString(part.Text) || part.Text == "" && len(w) > 1:
 			out.WriteString(part.Text)
 		default:
 			// A carriage return would not survive the reading of line ends.
@@ -95,7 +97,7 @@ func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Message)
 // Parse reads a flow.
 func Parse(content []byte) ([]Line, error) {
 	content = bytes.ReplaceAll(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	file, err := parseShell(looseContinuation.ReplaceAll(content, []byte(`$1\`)))
+	file, err := parseShell(looseContinuation().ReplaceAll(content, []byte(`$1\`)))
 	if mistake, ok := errors.AsType[syntax.ParseError](err); ok {
 		return nil, &Error{int(mistake.Pos.Line()), mistake.Text + "; quote the argument"}
 	} else if err != nil {
@@ -145,8 +147,8 @@ func parseShell(content []byte) (*syntax.File, error) {
 }
 
 var (
-	escaped       = regexp.MustCompile(`(?s)\\(.)`)
-	quotedEscaped = regexp.MustCompile("\\\\([$`\"\\\\])")
+	escaped       = lazy.Regexp(`(?s)\\(.)`)
+	quotedEscaped = lazy.Regexp("\\\\([$`\"\\\\])")
 )
 
 func readParts(parts []syntax.WordPart, quoted bool) (word Word, err error) {
@@ -160,7 +162,7 @@ func readParts(parts []syntax.WordPart, quoted bool) (word Word, err error) {
 	for _, part := range parts {
 		switch typed := part.(type) {
 		case *syntax.Lit:
-			add(Part{Text: map[bool]*regexp.Regexp{true: quotedEscaped, false: escaped}[quoted].ReplaceAllString(typed.Value, "$1")})
+			add(Part{Text: map[bool]*regexp.Regexp{true: quotedEscaped(), false: escaped()}[quoted].ReplaceAllString(typed.Value, "$1")})
 		case *syntax.SglQuoted:
 			literal, err := expand.Literal(&expand.Config{}, &syntax.Word{Parts: []syntax.WordPart{typed}})
 			if err != nil {
@@ -205,7 +207,7 @@ func (w *Writer) Variable(kind, value string) string {
 	if at := slices.Index(w.values, value); at >= 0 {
 		return w.Variables[at]
 	}
-	stem := notInName.ReplaceAllString(strings.ToUpper(kind), "_")
+	stem := notInName().ReplaceAllString(strings.ToUpper(kind), "_")
 	if !syntax.ValidName(stem) {
 		stem = "SECRET_" + stem
 	}
@@ -223,7 +225,7 @@ func (w *Writer) Add(command string, words []Word) {
 		if len(word) == 0 {
 			continue
 		}
-		found := origin.FindStringSubmatch(word[0].Text)
+		found := origin().FindStringSubmatch(word[0].Text)
 		isAddress := found != nil && (found[1] != "" || command == "tab new" || i == 0 && (command == "open" || command == "fetch") || i > 0 && words[i-1].String() == "--url")
 		if isAddress && (w.BaseURL == "" || w.BaseURL == found[2]) {
 			w.BaseURL, word[0].Text = found[2], found[1]+"/"+strings.TrimPrefix(found[3], "/")
