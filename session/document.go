@@ -75,12 +75,12 @@ type ScriptError struct {
 
 func (e *ScriptError) Error() string { return firstLine(e.Description) }
 
-func (d *Document) callAgent(ctx context.Context, name, args string, endedStep *int) (string, error) {
-	result, err := d.run(ctx, page.CallFunction, object{"awaitPromise": true, "returnByValue": true}, name, args, endedStep)
+func (d *Document) callAgent(ctx context.Context, request string) (string, error) {
+	result, err := d.run(ctx, page.CallFunction, object{"awaitPromise": true, "returnByValue": true}, request)
 	// A document that was there before we attached has the agent's world, but no agent yet.
 	if missing, ok := errors.AsType[*ScriptError](err); ok && missing.Error() == "ReferenceError: agentBrowser is not defined" && d.markInstalled() {
 		if _, err = d.send(ctx, "Runtime.evaluate", object{"expression": page.AgentScript(), "uniqueContextId": d.context}); err == nil {
-			return d.callAgent(ctx, name, args, endedStep)
+			return d.callAgent(ctx, request)
 		}
 	}
 	value, _ := result["value"].(string)

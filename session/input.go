@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -110,7 +109,7 @@ func (t *Tab) Resize(ctx context.Context, width, height int) error {
 
 // ShowPicker opens the chooser of a file input, visible or not.
 func (e Element) ShowPicker(ctx context.Context) error {
-	_, err := e.Document.run(ctx, page.CallFunction, object{"awaitPromise": true, "userGesture": true}, "showPicker", fmt.Sprintf("[%d]", e.ID))
+	_, err := e.Document.run(ctx, page.ShowPickerFunction, object{"userGesture": true}, e.ID)
 	return err
 }
 

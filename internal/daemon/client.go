@@ -119,6 +119,7 @@ func send(ctx context.Context, at paths, body []byte) (reply command.Reply, err 
 	if request.Close = true; request.Write(conn) != nil {
 		return reply, errNobodyThere
 	}
+	build := buildID() // while the daemon works
 	response, err := http.ReadResponse(bufio.NewReader(conn), request)
 	if err == nil {
 		defer func() { _ = response.Body.Close() }()
@@ -136,7 +137,7 @@ func send(ctx context.Context, at paths, body []byte) (reply command.Reply, err 
 	case err != nil:
 		return reply, fault.New(fault.SessionLost, "the daemon was killed or crashed during this command, and its sessions were lost with their tabs, cookies and storage").
 			WithHint("start again with `agent-browser open URL`; see %s", at.log())
-	case response.Header.Get(buildHeader) != buildID():
+	case response.Header.Get(buildHeader) != build:
 		reply.Warning = "Note: the daemon runs another build of agent-browser than this command. Its sessions still work; after `agent-browser close --all` this build takes over."
 	}
 	return reply, nil

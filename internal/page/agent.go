@@ -14,7 +14,7 @@ import (
 var ErrElementGone = errors.New("element is gone")
 
 // Transport runs CallFunction in one document.
-type Transport func(ctx context.Context, name, args string, endedStep *int) (string, error)
+type Transport func(ctx context.Context, request string) (string, error)
 
 // Agent is the script in one document. Its methods mirror src/agent/main.ts.
 type Agent struct {
@@ -36,12 +36,12 @@ type Agent struct {
 func NewAgent(transport Transport) *Agent { return &Agent{transport: transport} }
 
 func call[T any](ctx context.Context, a *Agent, name string, args ...any) (result T, err error) {
-	encoded, err := json.Marshal(append([]any{}, args...))
+	encoded, err := json.Marshal([]any{name, append([]any{}, args...), a.endedStep.Swap(nil)})
 	if err != nil {
 		return result, err
 	}
 	a.fieldAhead.Store(nil)
-	reply, err := a.transport(ctx, name, string(encoded), a.endedStep.Swap(nil))
+	reply, err := a.transport(ctx, string(encoded))
 	if err != nil {
 		if strings.Contains(err.Error(), ErrElementGone.Error()) {
 			return result, ErrElementGone

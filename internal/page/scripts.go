@@ -28,8 +28,10 @@ const (
 	// ScriptURL is where stack traces place our scripts.
 	ScriptURL = "agent-browser:page"
 
-	// CallFunction runs one of the agent's calls, given its name, its arguments as JSON and any step that has ended.
-	CallFunction = "(...args) => agentBrowser.call(...args)"
+	// CallFunction runs one of the agent's calls. It takes one string, since Chromium compiles each argument.
+	CallFunction = "request => agentBrowser.call(request)"
+	// ShowPickerFunction opens the chooser of the file input that has an id.
+	ShowPickerFunction = "id => agentBrowser.showPicker(id)"
 	// ElementFunction returns the element that has an id.
 	ElementFunction = "id => agentBrowser.elementOf(id)"
 

@@ -21,7 +21,7 @@ type hush struct {
 
 func isSubscription(command cdp.Message) bool {
 	switch command.Method {
-	case "Network.enable", "Runtime.enable", "Log.enable":
+	case "Network.enable", "Runtime.enable", "Log.enable", "Page.setLifecycleEventsEnabled":
 		return true
 	case "Page.addScriptToEvaluateOnNewDocument", "Page.createIsolatedWorld":
 		return cdp.Decode[struct{ WorldName string }](command.Params).WorldName != ""

@@ -35,7 +35,6 @@ const calls = {
   focus,
   blur,
   setValue,
-  showPicker,
   nativeOptions,
   selectNative,
   noteBeforeOpening,
@@ -54,15 +53,16 @@ const calls = {
   idsInside: (id: number) => [elementOf(id), ...descendants(elementOf(id))].map(idOf),
 };
 
-async function call(name: keyof typeof calls, args: string, endedStep: number | null = null): Promise<string> {
+async function call(request: string): Promise<string> {
+  const [name, args, endedStep] = JSON.parse(request) as [keyof typeof calls, unknown[], number | null];
   watchDocument();
   if (endedStep !== null) end(endedStep);
   const run = calls[name] as (...values: unknown[]) => unknown;
-  return JSON.stringify((await run(...JSON.parse(args))) ?? null);
+  return JSON.stringify((await run(...args)) ?? null);
 }
 
 if (!("agentBrowser" in globalThis)) {
-  Object.assign(globalThis, { agentBrowser: { call, elementOf } });
+  Object.assign(globalThis, { agentBrowser: { call, elementOf, showPicker } });
   installGuard();
   startWatching();
   syncMarks();
