@@ -7,6 +7,8 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -274,4 +276,10 @@ func (h *Host) Close(reason string) {
 	}
 	all.Wait()
 	h.pool.Close()
+}
+
+// YieldToBrowser suits a process that mostly waits for a browser, whose cores idle threads and a busy collector would take.
+func YieldToBrowser() {
+	runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)/2))
+	debug.SetGCPercent(200)
 }

@@ -54,6 +54,7 @@ type server struct {
 
 // Serve is the daemon. It tells starter whether it is ready and closes it, and returns when its last session has ended.
 func Serve(ctx context.Context, project home.Project, starter io.WriteCloser) error {
+	command.YieldToBrowser()
 	s, lock, err := listen(ctx, project)
 	if err != nil {
 		_ = json.NewEncoder(starter).Encode(fault.From(err))

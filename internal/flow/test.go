@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -79,10 +78,7 @@ func (t *Test) RunLocally(ctx context.Context, here command.Surroundings) (comma
 	defer func() { _ = os.RemoveAll(dir) }()
 	host := command.NewHost(here.Project, dir, io.Discard)
 	host.KeepBrowser()
-	// The heap is small and short-lived, and the browser needs the processor.
-	if t.Report == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
+	command.YieldToBrowser()
 	defer host.Close("")
 	if t.Connect != "" {
 		host.Attach = session.Attach{Route: session.ViaServer, Endpoint: t.Connect, Headers: strings.Join(t.CDPHeader, "\n")}
