@@ -12,17 +12,22 @@ import (
 // Text is the visible text of the current tab, frames included, or of one element.
 func (v *View) Text(ctx context.Context, scope *Match, includeHidden bool) (page.Text, error) {
 	if scope != nil {
-		return textIn(ctx, scope.Document, scope.ID, includeHidden)
+		return textIn(ctx, scope.Document, scope.ID, includeHidden, "")
 	}
+	return v.TextUpTo(ctx, "", includeHidden)
+}
+
+// TextUpTo is the tab's text, which may end soon after the first place that holds wanted.
+func (v *View) TextUpTo(ctx context.Context, wanted string, includeHidden bool) (page.Text, error) {
 	top, err := v.Top(ctx)
 	if err != nil {
 		return page.Text{}, err
 	}
-	return textIn(ctx, top, 0, includeHidden)
+	return textIn(ctx, top, 0, includeHidden, wanted)
 }
 
-func textIn(ctx context.Context, document *session.Document, id int, includeHidden bool) (page.Text, error) {
-	all, err := document.Text(ctx, id, includeHidden)
+func textIn(ctx context.Context, document *session.Document, id int, includeHidden bool, enough string) (page.Text, error) {
+	all, err := document.Text(ctx, id, includeHidden, enough)
 	if err != nil {
 		return all, err
 	}
@@ -30,7 +35,7 @@ func textIn(ctx context.Context, document *session.Document, id int, includeHidd
 		var inner page.Text
 		child, err := document.Child(ctx, frame)
 		if err == nil {
-			inner, err = textIn(ctx, child, 0, includeHidden)
+			inner, err = textIn(ctx, child, 0, includeHidden, enough)
 		}
 		if err != nil && !errors.Is(err, session.ErrDocumentGone) {
 			return all, err

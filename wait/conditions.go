@@ -27,7 +27,7 @@ func flagName(flag string, present bool, value string) string {
 func Text(wanted string, present, attached bool) Condition {
 	wanted = text.Collapse(wanted)
 	return Condition{Name: flagName("text", present, wanted), check: func(ctx context.Context, v *state.View) (string, error) {
-		content, err := v.Text(ctx, nil, attached)
+		content, err := v.TextUpTo(ctx, wanted, attached)
 		if err != nil || (strings.Contains(text.Collapse(content.Text), wanted) || strings.Contains(content.Recased, wanted)) == present {
 			return "", err
 		}

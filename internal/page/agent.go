@@ -114,9 +114,9 @@ type Text struct {
 	Frames  []int  `json:"frames"`
 }
 
-// Text is the visible text of an element, or of the document when id is 0.
-func (a *Agent) Text(ctx context.Context, id int, includeHidden bool) (Text, error) {
-	return call[Text](ctx, a, "text", id, includeHidden)
+// Text is the visible text of an element, or of the document when id is 0. Unless enough is empty, it may end after that.
+func (a *Agent) Text(ctx context.Context, id int, includeHidden bool, enough string) (Text, error) {
+	return call[Text](ctx, a, "text", id, includeHidden, enough)
 }
 
 // Scroll scrolls the box around an element, or the page when id is 0; by most of the box when pixels is 0.

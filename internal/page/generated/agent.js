@@ -90,11 +90,11 @@ return F(e).some(i=>W(i)?(o.selectNode(i),o.getBoundingClientRect().width>0):i i
 e instanceof HTMLSelectElement)?` ${z(e)} `:""}function Li(e,t){return e.localName==="br"?`
 `:t.display==="inline"||t.display==="contents"?"":t.display==="table-cell"||t.display.startsWith("inline")?" ":`
 `}function Y(e,t=!1,n){let o=y(e),i=o?ie(o):ke();if(!i)return"";let r=[],s=[[e,i]];for(let a=s.pop();a!==void 0;a=s.pop()){if(typeof a=="string"){r.push(a);continue}let[l,d]=a;if(W(l)&&(d.visible||t)){
-r.push(l.data.replace(/\s+/g," "));let E=n&&l.data.trim()?ve(l.data,d.style):l.data;E!==l.data&&n.recased.push(E)}if(!C(l)||vi.has(l.localName)||pe(l))continue;let f=Oe(l,d)??(t?d:null);if(!f)continue;
-if(l instanceof HTMLIFrameElement){(t||f.visible&&f.hasArea)&&n?.frames.push(l);continue}if(w(l)){f.visible&&r.push(Si(l));continue}let h=Li(l,f);r.push(h),s.push(h);let u=t&&l.localName==="details"?[
-...l.childNodes]:F(l);for(let E=u.length-1;E>=0;E--)s.push([u[E],f])}return r.join("").split(`
+r.push(l.data.replace(/\s+/g," "));let E=n&&l.data.trim()?ve(l.data,d.style):l.data;if(E!==l.data&&n.recased.push(E),n?.enough&&g(l.data).includes(n.enough))break}if(!C(l)||vi.has(l.localName)||pe(l))
+continue;let f=Oe(l,d)??(t?d:null);if(!f)continue;if(l instanceof HTMLIFrameElement){(t||f.visible&&f.hasArea)&&n?.frames.push(l);continue}if(w(l)){f.visible&&r.push(Si(l));continue}let h=Li(l,f);r.push(
+h),s.push(h);let u=t&&l.localName==="details"?[...l.childNodes]:F(l);for(let E=u.length-1;E>=0;E--)s.push([u[E],f])}return r.join("").split(`
 `).map(g).filter(Boolean).join(`
-`)}function Hn(e,t){v();let n=e?p(e):document.body??document.documentElement,o={frames:[],recased:[]};return{text:n?Y(n,t,o):"",recased:g(o.recased.join(" ")),frames:o.frames.map(T)}}var ki=new Set(["date","time","datetime-local","month","week","range","color"]),Ot=e=>w(e)||A(e)||me(e)!==null||x(e)==="combobox";function Te(e){if(Ot(e))return e;let n=m(e,i=>i.localName==="label")?.
+`)}function Hn(e,t,n){v();let o=e?p(e):document.body??document.documentElement,i={frames:[],recased:[],enough:n};return{text:o?Y(o,t,i):"",recased:g(i.recased.join(" ")),frames:i.frames.map(T)}}var ki=new Set(["date","time","datetime-local","month","week","range","color"]),Ot=e=>w(e)||A(e)||me(e)!==null||x(e)==="combobox";function Te(e){if(Ot(e))return e;let n=m(e,i=>i.localName==="label")?.
 control??m(e,Ot);if(n)return n;let o=V(e).filter(i=>Ot(i)&&(k(i)||i.type==="file"));return o.length===1?o[0]:e}function Oi(e){return e instanceof HTMLSelectElement?"select":e instanceof HTMLTextAreaElement?
 "text":A(e)?"editor":me(e)!==null?x(e).endsWith("radio")?"radio":"toggle":e instanceof HTMLInputElement?e.type==="file"?"file":ki.has(e.type)?"byValue":x(e)==="button"?"other":"text":"other"}function Ti(e){
 return m(e,n=>n.matches("[onkeydown], [onkeyup], [onkeypress], [onbeforeinput]"))!==null||e.hasAttribute("maxlength")||j("listensToKeys")!==!1}function In(e){let t=Oi(e);return{id:T(e),kind:t,role:x(e),

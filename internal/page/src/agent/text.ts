@@ -26,6 +26,8 @@ interface Extras {
   frames: Element[];
   /** Text that CSS draws in another case, as it is drawn. */
   recased: string[];
+  /** Unless it is empty, the reading ends once it has met this text. */
+  enough: string;
 }
 
 export function visibleText(root: Element, includeHidden = false, extras?: Extras): string {
@@ -44,6 +46,7 @@ export function visibleText(root: Element, includeHidden = false, extras?: Extra
       parts.push(node.data.replace(/\s+/g, " "));
       const drawn = extras && node.data.trim() ? asDrawn(node.data, above.style) : node.data;
       if (drawn !== node.data) extras!.recased.push(drawn);
+      if (extras?.enough && tidy(node.data).includes(extras.enough)) break;
     }
     if (!isElement(node) || NO_TEXT.has(node.localName) || isBuildOverlay(node)) continue;
     const sight = lookAt(node, above) ?? (includeHidden ? above : null);
@@ -66,9 +69,9 @@ export function visibleText(root: Element, includeHidden = false, extras?: Extra
 }
 
 /** The text of an element, or of the page when `id` is 0. */
-export function text(id: number, includeHidden: boolean) {
+export function text(id: number, includeHidden: boolean, enough: string) {
   syncMarks();
   const root = id ? elementOf(id) : (document.body ?? document.documentElement);
-  const extras: Extras = { frames: [], recased: [] };
+  const extras: Extras = { frames: [], recased: [], enough };
   return { text: root ? visibleText(root, includeHidden, extras) : "", recased: tidy(extras.recased.join(" ")), frames: extras.frames.map(lend) };
 }
