@@ -2,14 +2,12 @@ package main
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/evanw/esbuild/pkg/api"
-
+	"agent-browser/internal/kits"
 	"agent-browser/internal/text"
 )
 
@@ -48,19 +46,15 @@ func TestRolesAndNamesAgreeWithChromium(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
 	agreed, shown, unseen := 0, 0, 0
-	for _, kit := range []string{"antd.jsx", "mui.jsx", "element-plus.js", "shoelace.js"} {
-		built := api.Build(api.BuildOptions{
-			EntryPoints: []string{filepath.Join("testdata", "kits", kit)}, Outfile: filepath.Join(p.dir, "kit.js"), Bundle: true, Write: true, JSX: api.JSXAutomatic,
-			Define: map[string]string{"process.env.NODE_ENV": `"production"`}, Alias: map[string]string{"vue": "vue/dist/vue.esm-bundler.js"},
-		})
-		if len(built.Errors) > 0 {
-			t.Fatal(built.Errors[0].Text)
+	for _, kit := range []string{kits.AntDesign, kits.MaterialUI, kits.ElementPlus, kits.Shoelace} {
+		files, err := kits.Build("../..", kit)
+		if err != nil {
+			t.Fatal(err)
 		}
-		p.write("kit.css", "")
-		for _, file := range built.OutputFiles {
-			p.write(filepath.Base(file.Path), string(file.Contents))
+		for name, content := range files {
+			p.write(name, content)
 		}
-		p.show(`<link rel=stylesheet href=kit.css><div id=app></div><script src=kit.js></script>`)
+		p.show(kits.Body)
 		p.run("wait", "--text", "Last of all")
 		var report struct {
 			State struct{ Elements []struct{ Role, Name string } }

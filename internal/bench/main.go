@@ -38,7 +38,7 @@ func main() {
 	fmt.Printf("%s/%s, %d cores, %s; medians in ms\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.browser)
 	b.table("Work", only, headline, true)
 	b.table("Flows (the peer is Playwright Test)", only, flows, false)
-	b.table("Other work", only, wide, false)
+	b.table("Other work", only, slices.Concat(wide, timedTasks()), false)
 	b.words(only)
 	b.pageCost(only)
 }
