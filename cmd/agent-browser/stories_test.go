@@ -1,8 +1,10 @@
 package main
 
 import (
+	"archive/zip"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
 	"net"
 	"net/http"
@@ -51,10 +53,11 @@ func TestStories(t *testing.T) {
 			"reached": func(ts *testscript.TestScript, _ bool, args []string) {
 				<-ts.Value("site").(*site).gate("reached-" + args[0])
 			},
-			"shorter": shorterThan,
-			"capture": capture,
-			"private": isPrivate,
-			"picture": isPicture,
+			"shorter":  shorterThan,
+			"capture":  capture,
+			"private":  isPrivate,
+			"picture":  isPicture,
+			"unzipped": printUnzipped,
 		},
 	})
 }
@@ -137,5 +140,17 @@ func isPicture(ts *testscript.TestScript, _ bool, args []string) {
 	shade := map[bool]string{true: "dark", false: "light"}[decoded.RGBAAt(size.X-2, size.Y-2).G < 128]
 	if got := fmt.Sprintf("%dx%d %s", size.X, size.Y, shade); got != args[1]+" "+args[2] {
 		ts.Fatalf("the picture is %s", got)
+	}
+}
+
+// unzipped FILE prints every file in an archive.
+func printUnzipped(ts *testscript.TestScript, _ bool, args []string) {
+	archive, err := zip.OpenReader(ts.MkAbs(args[0]))
+	ts.Check(err)
+	defer func() { _ = archive.Close() }()
+	for _, file := range archive.File {
+		content, err := fs.ReadFile(archive, file.Name)
+		ts.Check(err)
+		_, _ = ts.Stdout().Write(content)
 	}
 }

@@ -3,6 +3,7 @@ import { closest, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, nameOf } from "./names";
 import { frameToPage, obstacleInPlace } from "./pointer";
+import { shortAnimationsEnded } from "./settle";
 import { roleOf } from "./roles";
 import { isDisabled, isInert, isSecret, valueOf } from "./states";
 import { visibleText } from "./text";
@@ -84,7 +85,8 @@ export function inspect(id: number, asked: Questions) {
 export const frameOrigin = (id: number) => frameToPage(elementOf(id) as HTMLElement, 0, 0);
 
 /** A blinking caret would make two pictures of one page differ. An animation hides it with no change to the markup. */
-export function prepareForPicture() {
+export async function prepareForPicture() {
+  await shortAnimationsEnded();
   const focused = focusedElement();
   if (focused?.matches(":read-write")) focused.animate({ caretColor: ["transparent", "transparent"] }, 2000);
   return { x: scrollX, y: scrollY };

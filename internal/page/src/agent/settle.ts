@@ -3,7 +3,7 @@ import type { WorkStatus } from "../bridge";
 import { allRoots, syncMarks } from "./dom";
 import { armGuard, disarmGuard } from "./guard";
 import { ask, onIdle } from "./hook";
-import { beginWatching, endWatching, hadEffect, listenTo, tally } from "./watch";
+import { beginWatching, endWatching, hadEffect, isDecoration, listenTo, tally } from "./watch";
 
 /** Longer animations are countdowns or decoration: waiting would outlast the toast that they time. */
 const LONGEST_ANIMATION_MS = 3000;
@@ -59,18 +59,35 @@ function changesOnlyPaint(effect: KeyframeEffect): boolean {
   return effect.getKeyframes().every((frame) => Object.keys(frame).every((key) => KEYFRAME_FIELDS.has(key) || PAINT_ONLY.test(key)));
 }
 
-/** Running animations that can move, show or hide something. */
-export function runningAnimations(): Animation[] {
+function playingAnimations(): Animation[] {
   return allRoots()
     .flatMap((root) => root.getAnimations())
-    .filter((animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline)
-    .filter((animation) => animation instanceof CSSAnimation || !changesOnlyPaint(animation.effect as KeyframeEffect));
+    .filter((animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline);
+}
+
+/** Running animations that can move, show or hide something. */
+export function runningAnimations(): Animation[] {
+  return playingAnimations().filter((animation) => animation instanceof CSSAnimation || !changesOnlyPaint(animation.effect as KeyframeEffect));
+}
+
+const lengthOf = (animation: Animation) => Number(animation.effect!.getComputedTiming().endTime);
+
+async function finishing(animations: Animation[], ms: number): Promise<void> {
+  await until(ms, (done) => void Promise.allSettled(animations.map((animation) => animation.finished)).then(done));
+  // The frame after an animation fires its end event.
+  await nextFrame();
+}
+
+/** A step leaves ripples and changes of colour under way, and a picture would show them. */
+export async function shortAnimationsEnded(): Promise<void> {
+  const animations = playingAnimations().filter((animation) => lengthOf(animation) <= LONGEST_EMPTY_ANIMATION_MS);
+  if (animations.length) await finishing(animations, LONGEST_EMPTY_ANIMATION_MS);
 }
 
 function isWorthWaiting(animation: Animation): boolean {
-  const effect = animation.effect as KeyframeEffect;
-  const limit = effect.target?.hasChildNodes() && !effect.pseudoElement ? LONGEST_ANIMATION_MS : LONGEST_EMPTY_ANIMATION_MS;
-  return !earlierAnimations.has(animation) && Number(effect.getComputedTiming().endTime) <= limit;
+  const { target, pseudoElement } = animation.effect as KeyframeEffect;
+  const limit = target?.hasChildNodes() && !pseudoElement ? LONGEST_ANIMATION_MS : LONGEST_EMPTY_ANIMATION_MS;
+  return !earlierAnimations.has(animation) && lengthOf(animation) <= limit && !(target && isDecoration(target));
 }
 
 /** Starts a step. `pointerTarget` is the id that a press must land on, 0 for none in this frame, or null for no guard. */
@@ -112,9 +129,7 @@ async function waitOnce(ms: number): Promise<string[]> {
   syncMarks();
   const animations = runningAnimations().filter(isWorthWaiting);
   if (animations.length) {
-    // The frame after an animation fires its end event.
-    await until(ms, (done) => void Promise.allSettled(animations.map((animation) => animation.finished)).then(done));
-    await nextFrame();
+    await finishing(animations, ms);
     return ["an animation"];
   }
   const scrolled = tally.scrolls !== framed.scrolls;

@@ -105,7 +105,8 @@ export function endWatching(): void {
   loaded = true;
 }
 
-function isDecoration(node: Node): boolean {
+/** What kits draw on a pressed control. */
+export function isDecoration(node: Node): boolean {
   return isElement(node) && !node.textContent && !node.querySelector("svg, img") && /ripple|wave/i.test(node.outerHTML);
 }
 
