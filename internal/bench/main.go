@@ -39,6 +39,7 @@ func main() {
 	b.table("Work", only, headline, true)
 	b.table("Flows (the peer is Playwright Test)", only, flows, false)
 	b.table("Other work", only, slices.Concat(wide, timedTasks()), false)
+	b.growth(only)
 	b.words(only)
 	b.pageCost(only)
 }
