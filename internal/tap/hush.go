@@ -46,9 +46,7 @@ func (h *hush) holds(command cdp.Message) bool {
 	}
 	// The world's script makes it in every frame that there is by then.
 	if command.Method == "Page.addScriptToEvaluateOnNewDocument" {
-		params := cdp.Parse[cdp.Object](command.Params)
-		params["runImmediately"] = true
-		command.Params = cdp.Raw(params)
+		command = withFlag(command, "runImmediately")
 	}
 	if command.Method != "Page.createIsolatedWorld" {
 		h.held[command.SessionID] = append(held, command)

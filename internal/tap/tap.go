@@ -91,6 +91,10 @@ func (t *Tap) forward(browser *pipe) {
 		if needsSubscription(command) {
 			t.Wake()
 		}
+		if command.Method == "Page.captureScreenshot" {
+			// Otherwise most of a picture's time goes to compressing it.
+			encoded = cdp.Raw(withFlag(command, "optimizeForSpeed"))
+		}
 		if t.hush.holds(command) {
 			err = t.driver.Write(cdp.Raw(cdp.Message{ID: command.ID, SessionID: command.SessionID, Result: []byte("{}")}))
 		} else {
@@ -100,6 +104,13 @@ func (t *Tap) forward(browser *pipe) {
 			return
 		}
 	}
+}
+
+func withFlag(command cdp.Message, name string) cdp.Message {
+	params := cdp.Parse[cdp.Object](command.Params)
+	params[name] = true
+	command.Params = cdp.Raw(params)
+	return command
 }
 
 func (t *Tap) route(m cdp.Message, encoded []byte) {
