@@ -38,11 +38,12 @@ var (
 
 // aim waits for the target to be visible, still, uncovered and, if it must be, enabled.
 func (st *step) aim(target state.Target, how page.Approach) (found aimed, err error) {
+	how.WithAddress, how.IgnoresStorage = target.Ref != "" && st.Record != nil, st.Glancing
 	err = st.retry(func() (err error) {
 		found, err = st.aimOnce(target, how)
 		return err
 	})
-	if err == nil && target.Ref != "" && st.Record != nil {
+	if err == nil && how.WithAddress {
 		st.durable[target.Written] = found.Durable(found.address)
 	}
 	if err == nil && found.begun {

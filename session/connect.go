@@ -34,8 +34,10 @@ func (t *Tab) connect() (err error) {
 		result, err := (<-t.post(method, params)).Outcome()
 		return cdp.Parse[object](result), err
 	}
-	t.post, err = s.lease.tap.Attach(decode[struct{ TargetID string }](info["targetInfo"]).TargetID, func(event cdp.Message) {
-		onEvent(event.Method, cdp.Parse[object](event.Params))
+	t.post, err = s.lease.tap.Join(decode[struct{ TargetID string }](info["targetInfo"]).TargetID, func(event cdp.Message) {
+		if event.Method != "Network.dataReceived" { // the commonest event, and of no use to us
+			onEvent(event.Method, cdp.Parse[object](event.Params))
+		}
 	})
 	return err
 }

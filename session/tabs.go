@@ -22,7 +22,7 @@ type Tab struct {
 	session *Session
 	page    playwright.Page
 	link    *link
-	// viaDriver is a CDP session through Playwright, and post is our own through the tap, where there is one.
+	// viaDriver is the link's CDP session as Playwright offers it, and post is the short way to it, where there is a tap.
 	viaDriver playwright.CDPSession
 	post      tap.Post
 

@@ -69,6 +69,9 @@ type Approach struct {
 	AsField bool `json:"asField"`
 	// IfUnchanged gives ErrChanged, and does nothing, if the DOM has changed since the last Snapshot.
 	IfUnchanged bool `json:"ifUnchanged"`
+	WithAddress bool `json:"withAddress"`
+	// IgnoresStorage spares reading it, for a step whose effect nobody asks about.
+	IgnoresStorage bool `json:"ignoresStorage"`
 	// Begin is "", Guarded or Unguarded. It begins the step if the element can be reached where it is.
 	Begin string `json:"begin"`
 }

@@ -60,16 +60,13 @@ func (h *hush) hides(event cdp.Message) bool {
 	defer h.mu.Unlock()
 	switch event.Method {
 	case "Target.attachedToTarget":
-		attached := cdp.Decode[struct {
-			SessionID  string
-			TargetInfo struct{ Type, OpenerID string }
-		}](event.Params)
+		attached := cdp.Decode[targetEvent](event.Params)
 		if event.SessionID == "" && h.opening > 0 && attached.TargetInfo.Type == "page" && attached.TargetInfo.OpenerID == "" {
 			h.opening--
 			h.held[attached.SessionID] = nil
 		}
 	case "Target.detachedFromTarget":
-		delete(h.held, cdp.Decode[struct{ SessionID string }](event.Params).SessionID)
+		delete(h.held, cdp.Decode[targetEvent](event.Params).SessionID)
 	case "Page.frameRequestedNavigation":
 		// Only a network event would tell Playwright that it came to nothing.
 		_, hushed := h.held[event.SessionID]

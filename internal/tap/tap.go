@@ -6,7 +6,7 @@ package tap
 
 import (
 	"bufio"
-	"context"
+	"errors"
 	"io"
 	"sync"
 
@@ -46,29 +46,25 @@ func (p *pipe) Write(message []byte) error {
 type Tap struct {
 	conn   *cdp.Conn
 	driver *pipe
-	// root is a session of ours with the browser itself, since Playwright would take those of its own root for new tabs.
-	root func() (string, error)
-
-	hush hush
+	hush   hush
 	// waking keeps a command from overtaking the subscriptions that it needs.
 	waking sync.Mutex
 
-	mu        sync.Mutex
-	listeners map[string]func(cdp.Message)
+	mu sync.Mutex
+	// sessions holds the CDP sessions that we have asked Playwright for.
+	sessions map[string]*session
+}
+
+type session struct {
+	target   string
+	listener func(cdp.Message)
 }
 
 // splice joins the two ends. When either closes, so does the other, as on a plain pipe.
 func splice(browser io.ReadWriteCloser, fromDriver io.ReadCloser, toDriver io.WriteCloser) *Tap {
 	toBrowser := newPipe(browser, browser)
-	t := &Tap{conn: cdp.NewConn(toBrowser), driver: newPipe(fromDriver, toDriver), listeners: map[string]func(cdp.Message){}}
+	t := &Tap{conn: cdp.NewConn(toBrowser), driver: newPipe(fromDriver, toDriver), sessions: map[string]*session{}}
 	t.hush.held = map[string][]cdp.Message{}
-	t.root = sync.OnceValues(func() (string, error) {
-		return t.attach("", "Target.attachToBrowserTarget", nil, func(event cdp.Message) {
-			if event.Method == "Target.detachedFromTarget" {
-				t.listen(cdp.Decode[struct{ SessionID string }](event.Params).SessionID, nil)
-			}
-		})
-	})
 	go func() {
 		t.conn.Listen(t.route)
 		_, _ = fromDriver.Close(), toDriver.Close()
@@ -114,43 +110,49 @@ func withFlag(command cdp.Message, name string) cdp.Message {
 }
 
 func (t *Tap) route(m cdp.Message, encoded []byte) {
-	t.mu.Lock()
-	listener := t.listeners[m.SessionID]
-	t.mu.Unlock()
-	if listener != nil {
+	if listener := t.listenerFor(m); listener != nil {
 		listener(m)
 	} else if !t.hush.hides(m) {
 		_ = t.driver.Write(encoded) // a driver that has gone is noticed by its reader
 	}
 }
 
-func (t *Tap) listen(session string, listener func(cdp.Message)) {
+// listenerFor is nil for a message that is Playwright's.
+func (t *Tap) listenerFor(m cdp.Message) func(cdp.Message) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.listeners[session] = listener; listener == nil {
-		delete(t.listeners, session)
+	if ours := t.sessions[m.SessionID]; ours != nil && m.Method != "" {
+		return ours.listener
 	}
+	switch m.Method {
+	case "Target.attachedToTarget":
+		// Playwright's own session with a tab has no parent.
+		if event := cdp.Decode[targetEvent](m.Params); m.SessionID != "" && event.TargetInfo.Type == "page" {
+			t.sessions[event.SessionID] = &session{target: event.TargetInfo.TargetID}
+		}
+	case "Target.detachedFromTarget":
+		delete(t.sessions, cdp.Decode[targetEvent](m.Params).SessionID)
+	}
+	return nil
 }
 
-func (t *Tap) attach(parent, method string, params cdp.Object, listener func(cdp.Message)) (string, error) {
-	result, err := t.conn.Call(context.Background(), parent, method, params)
-	if err != nil {
-		return "", err
-	}
-	session := cdp.Decode[struct{ SessionID string }](result).SessionID
-	t.listen(session, listener)
-	return session, nil
+type targetEvent struct {
+	SessionID  string
+	TargetInfo struct{ TargetID, Type, OpenerID string }
 }
 
-// Post sends a command to one target, and returns where its reply will come.
+// Post sends a command to one tab, and returns where its reply will come.
 type Post func(method string, params cdp.Object) <-chan cdp.Message
 
-// Attach opens a session with a target. The listener gets its events, and must not wait for a reply.
-func (t *Tap) Attach(targetID string, listener func(cdp.Message)) (Post, error) {
-	root, err := t.root()
-	if err != nil {
-		return nil, err
+// Join shares the CDP session that Playwright has made for us with a tab. Its events then go only to the listener, which must not wait for a reply.
+func (t *Tap) Join(targetID string, listener func(cdp.Message)) (Post, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for id, ours := range t.sessions {
+		if ours.target == targetID {
+			ours.listener = listener
+			return func(method string, params cdp.Object) <-chan cdp.Message { return t.conn.Post(id, method, params) }, nil
+		}
 	}
-	session, err := t.attach(root, "Target.attachToTarget", cdp.Object{"targetId": targetID, "flatten": true}, listener)
-	return func(method string, params cdp.Object) <-chan cdp.Message { return t.conn.Post(session, method, params) }, err
+	return nil, errors.New("the tab has been closed")
 }

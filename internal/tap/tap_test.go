@@ -51,7 +51,7 @@ func TestTheEndOfEitherSideEndsTheOtherAndOurCalls(t *testing.T) {
 		e := newEnds()
 		failed := make(chan error)
 		go func() {
-			_, err := e.Attach("tab", nil)
+			_, err := e.conn.Call(t.Context(), "", "Browser.getVersion", nil)
 			failed <- err
 		}()
 		if _, err := e.browser.Read(); err != nil {

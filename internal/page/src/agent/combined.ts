@@ -13,6 +13,8 @@ interface Approach {
   enabled: boolean;
   asField: boolean;
   ifUnchanged: boolean;
+  withAddress: boolean;
+  ignoresStorage: boolean;
   begin: "" | "guarded" | "unguarded";
 }
 
@@ -22,8 +24,8 @@ export async function approach(id: number, how: Approach) {
   const target = how.asField ? lend(fieldFor(elementOf(id))) : id;
   const aimed = await aim(target, how.enabled);
   const begun = how.begin !== "" && !aimed.obstacle && !aimed.scrolled;
-  if (begun) begin(how.begin === "guarded" ? target : null);
-  return { ...aimed, begun, address: addressOf(elementOf(id)), field: how.asField ? field(target) : undefined };
+  if (begun) begin(how.begin === "guarded" ? target : null, how.ignoresStorage);
+  return { ...aimed, begun, address: how.withAddress ? addressOf(elementOf(id)) : undefined, field: how.asField ? field(target) : undefined };
 }
 
 /** Mirrors page.look. */

@@ -91,13 +91,13 @@ function isWorthWaiting(animation: Animation): boolean {
 }
 
 /** Starts a step. `pointerTarget` is the id that a press must land on, 0 for none in this frame, or null for no guard. */
-export function begin(pointerTarget: number | null): void {
+export function begin(pointerTarget: number | null, ignoresStorage = false): void {
   stepNumber++;
   scrollAtBegin = scrollY;
   syncMarks();
   listenTo(window);
   earlierAnimations = new WeakSet(runningAnimations());
-  beginWatching();
+  beginWatching(ignoresStorage);
   framed = { ...tally };
   ask("begin");
   lastActivity = workStatus().activity;

@@ -27,7 +27,7 @@ let changed = true;
 let rootsKnown = false;
 let loaded = false;
 let handlingInput = false;
-let step: { records: MutationRecord[]; effect: boolean; stored: string; url: string; focused: Element | null } | undefined;
+let step: { records: MutationRecord[]; effect: boolean; stored: string | null; url: string; focused: Element | null } | undefined;
 
 /** Counters that settling compares from one moment to the next. */
 export const tally = { mutations: 0, scrolls: 0 };
@@ -95,9 +95,9 @@ function stored(): string {
   }
 }
 
-export function beginWatching(): void {
+export function beginWatching(ignoresStorage: boolean): void {
   onMutations(observer.takeRecords());
-  step = { records: [], effect: false, stored: stored(), url: location.href, focused: focusedElement() };
+  step = { records: [], effect: false, stored: ignoresStorage ? null : stored(), url: location.href, focused: focusedElement() };
 }
 
 export function endWatching(): void {
@@ -143,7 +143,7 @@ export function hadEffect(): boolean {
     focused !== step.focused && focused !== null && (isEditor(focused) || (isField(focused) && !/button|submit|reset/.test(focused.type)));
   step.effect ||= step.records.some((record) => isRealChange(record, seen)) || enteredField || location.href !== step.url;
   // What is drawn on a canvas cannot be watched.
-  return step.effect || stored() !== step.stored || document.getElementsByTagName("canvas").length > 0;
+  return step.effect || (step.stored !== null && stored() !== step.stored) || document.getElementsByTagName("canvas").length > 0;
 }
 
 export function noteEffect(): void {
