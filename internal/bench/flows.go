@@ -25,7 +25,7 @@ expect --value 'label=Migrate the database:true'
 const playwrightConfig = `export default { fullyParallel: true, workers: 2, reporter: 'dot',
 	use: { baseURL: %q, launchOptions: { executablePath: process.env.AGENT_BROWSER_EXECUTABLE_PATH } } }`
 
-var flows = []work{{fmt.Sprintf("%d flows against their exports, 2 workers", flowCopies), 2, 3, flowsAndExports}}
+var flows = []work{{fmt.Sprintf("%d flows against their exports, 2 workers", flowCopies), 2, 5, flowsAndExports}}
 
 func flowsAndExports(b *bench) (ours, peer sample) {
 	b.write("flows/0.flow", taskFlow)

@@ -188,7 +188,7 @@ func (d Driver) Start(tempDir string, stderr io.Writer) (pw *playwright.Playwrig
 	node, cli := d.Node, cmp.Or(d.store(launcher, ".js"), d.cli())
 	// NODE_OPTIONS is meant for the user's app.
 	values := map[string]string{"TMPDIR": tempDir, "TEMP": tempDir, "NODE_OPTIONS": ""}
-	if isFile(shell) {
+	if runtime.GOOS != "windows" && isFile(shell) {
 		if script := d.store(shellLauncher, ".sh"); script != "" {
 			values["DRIVER_NODE"], values["DRIVER_CLI"], values["DRIVER_VERSION"] = node, cli, DriverVersion()
 			node, cli = shell, script

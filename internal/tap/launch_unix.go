@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net"
 	"os"
@@ -19,8 +20,12 @@ import (
 // variable holds our socket and the browser, a line each, for the stand-in that Playwright launches in the browser's place.
 const variable = "AGENT_BROWSER_INTERNAL_TAP"
 
-// Chromium reads commands from the first and answers on the second.
-var pipeFiles = []int{3, 4}
+const (
+	// Chromium's files for its pipe.
+	commandsFile, repliesFile = 3, 4
+	// The stand-in hands us an end of a new pipe to the browser, and then those two as Playwright gave them.
+	handedFiles = 3
+)
 
 // Launch has start launch this program as a stand-in, which hands us Playwright's pipe and then becomes the browser.
 // Where that cannot be set up, as under a ban on Unix sockets, start launches the browser itself and there is no Tap.
@@ -45,20 +50,20 @@ func Launch(privateDir, browser string, env map[string]string, start Starter) (*
 
 // accept returns nil if the stand-in never came, which the launch then fails with.
 func accept(listener *net.UnixListener) *Tap {
-	browser, err := listener.AcceptUnix()
+	standIn, err := listener.AcceptUnix()
 	if err != nil {
 		return nil
 	}
-	files := receiveFiles(browser)
-	if len(files) != len(pipeFiles) {
-		_ = browser.Close()
+	defer func() { _ = standIn.Close() }()
+	files := receiveFiles(standIn)
+	if len(files) != handedFiles {
 		return nil
 	}
-	return splice(browser, files[0], files[1])
+	return splice(files[0], files[1], files[2])
 }
 
 func receiveFiles(from *net.UnixConn) (files []*os.File) {
-	rights := make([]byte, len(unix.UnixRights(pipeFiles...)))
+	rights := make([]byte, len(unix.UnixRights(make([]int, handedFiles)...)))
 	_, size, _, _, _ := from.ReadMsgUnix(make([]byte, 1), rights)
 	messages, _ := unix.ParseSocketControlMessage(rights[:size])
 	for _, message := range messages {
@@ -66,7 +71,7 @@ func receiveFiles(from *net.UnixConn) (files []*os.File) {
 		for _, descriptor := range descriptors {
 			// Otherwise closing it would not end a read.
 			_ = unix.SetNonblock(descriptor, true)
-			files = append(files, os.NewFile(uintptr(descriptor), "driver"))
+			files = append(files, os.NewFile(uintptr(descriptor), "pipe"))
 		}
 	}
 	return files
@@ -78,23 +83,31 @@ func StandIn() error {
 	if !asked {
 		return nil
 	}
-	ours, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-	if err == nil {
-		err = unix.Connect(ours, &unix.SockaddrUnix{Name: socket})
-	}
-	if err == nil {
-		err = unix.Sendmsg(ours, []byte{0}, unix.UnixRights(pipeFiles...), nil, 0)
-	}
-	if err == nil {
-		err = errors.Join(unix.Dup2(ours, pipeFiles[0]), unix.Dup2(ours, pipeFiles[1]), unix.Close(ours), os.Unsetenv(variable))
-	}
+	err := errors.Join(swapPipe(socket), os.Unsetenv(variable))
 	if err == nil {
 		err = unix.Exec(browser, append([]string{browser}, tuned(os.Args[1:])...), os.Environ())
 	}
 	return fmt.Errorf("cannot run %s: %w", browser, err)
 }
 
-// tuned lets a frame outlive its documents, which takes a fifth off a small page's load.
+func swapPipe(socket string) error {
+	daemon, err := net.DialUnix("unix", nil, &net.UnixAddr{Net: "unix", Name: socket})
+	if err != nil {
+		return err
+	}
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return err
+	}
+	_, _, err = daemon.WriteMsgUnix([]byte{0}, unix.UnixRights(pair[0], commandsFile, repliesFile), nil)
+	// Some systems drop a socket that is closed while it is on its way.
+	if err == nil {
+		_, err = io.Copy(io.Discard, daemon)
+	}
+	return errors.Join(err, unix.Dup2(pair[1], commandsFile), unix.Dup2(pair[1], repliesFile), unix.Close(pair[0]), unix.Close(pair[1]))
+}
+
+// tuned lets a frame outlive its documents, which makes a small page load sooner.
 // Only here can the feature join Playwright's list, which a second such argument would replace.
 func tuned(args []string) []string {
 	for i, arg := range args {

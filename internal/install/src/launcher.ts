@@ -1,5 +1,5 @@
-// Starts Playwright's driver sooner. playwright-go runs it twice, once only for its version,
-// and most of a run's start is V8 compiling two large bundles.
+// Starts Playwright's driver sooner: most of its start is V8 compiling two large bundles.
+// It also answers playwright-go's question about the version, where launcher.sh cannot.
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
