@@ -46,8 +46,8 @@ func (s *selection) render(i int) string {
 	if s.flat && (s.tree.Nodes[i].meaning.rowIndex >= 0 && !s.tree.Nodes[i].has(page.Row)) && s.tree.Nodes[i].Role != "link" {
 		line = s.tree.Listed(i)
 	}
-	if s.changes.enabled[&s.tree.Nodes[i]] {
-		line += " (now enabled)"
+	if became := s.changes.became[&s.tree.Nodes[i]]; became != "" {
+		line += " (now " + became + ")"
 	}
 	if mark := s.changes.marks[i]; mark != "" {
 		return string(mark) + " " + line

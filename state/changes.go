@@ -21,8 +21,18 @@ type changes struct {
 	// marks holds the new tree's changed lines by index.
 	marks map[int]Change
 	gone  []*Node
-	// enabled holds the lines that were disabled, since nothing on them shows that change.
-	enabled map[*Node]bool
+	// became names a change that nothing on its line would show.
+	became map[*Node]string
+}
+
+func silentChange(was, now *Node) string {
+	switch {
+	case was.hasState("checked") && !now.hasState("checked") && !now.hasState("mixed"):
+		return "unchecked"
+	case was.hasState("disabled") && !now.hasState("disabled"):
+		return "enabled"
+	}
+	return ""
 }
 
 func sameLine(a, b *Node) bool {
@@ -131,7 +141,7 @@ func (d *differ) anchors(a, b span) [][2]int {
 
 // pairLeftovers tells a line that changed or moved from one that came and another that went.
 func (d *differ) pairLeftovers() changes {
-	found := changes{marks: make(map[int]Change, len(d.newLeft)), enabled: map[*Node]bool{}}
+	found := changes{marks: make(map[int]Change, len(d.newLeft)), became: map[*Node]string{}}
 	pair := func(identity func(*Node) any, mark func(was, now *Node) Change) {
 		waiting := map[any][]int{}
 		for _, i := range d.oldLeft {
@@ -149,7 +159,7 @@ func (d *differ) pairLeftovers() changes {
 			paired[old], waiting[key] = true, waiting[key][1:]
 			if change := mark(&d.old[old], &d.new[i]); change != "" {
 				found.marks[i] = change
-				found.enabled[&d.new[i]] = d.old[old].hasState("disabled") && !d.new[i].hasState("disabled")
+				found.became[&d.new[i]] = silentChange(&d.old[old], &d.new[i])
 			}
 			return true
 		})

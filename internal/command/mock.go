@@ -72,10 +72,14 @@ func ContentType(file string, body []byte) string {
 }
 
 type mockList struct {
-	Mocks []session.Mock `json:"mocks"`
+	Mocks   []session.Mock `json:"mocks"`
+	cleared bool
 }
 
 func (l mockList) Text() string {
+	if l.cleared && len(l.Mocks) == 0 {
+		return "cleared; no mocks are left"
+	}
 	return listOr("no mocks", l.Mocks, func(mock session.Mock) string {
 		answer := fmt.Sprint(mock.Status)
 		if mock.Abort {
@@ -100,7 +104,7 @@ func (m *Mock) Run(ctx context.Context, c *Call) (Result, error) {
 		}
 		c.record(m)
 	}
-	return mockList{append([]session.Mock{}, c.view().Mocks()...)}, nil
+	return mockList{append([]session.Mock{}, c.view().Mocks()...), m.Clear}, nil
 }
 
 func (m *Mock) apply(ctx context.Context, c *Call) error {
