@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"time"
 
 	"agent-browser/internal/cdp"
 	"agent-browser/internal/page"
@@ -72,8 +73,8 @@ func (l *link) enable() error {
 		params object
 	}
 	commands := []command{
-		// Durable messages keep bodies through a reload.
-		{"Network.enable", object{"enableDurableMessages": true, "maxTotalBufferSize": 64 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10}},
+		// Durable messages keep bodies through a reload. They take a moment to set up, in which Playwright would let a worker run.
+		{"Network.enable", object{"enableDurableMessages": !l.isWorker, "maxTotalBufferSize": 64 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10}},
 		// A static server sends no cache headers, and the browser would then run the code from before an edit.
 		{"Network.setCacheDisabled", object{"cacheDisabled": true}},
 		{"Runtime.enable", nil},
@@ -116,11 +117,15 @@ func (l *link) onAttached(params object) {
 	go func() {
 		// A paused service worker answers nothing until it runs, so the wait is bounded. A target may also be gone already.
 		_ = within(causeLag, child.enable)
-		_ = within(causeLag, func() error {
-			_, err := child.send("Runtime.runIfWaitingForDebugger", nil)
-			return err
-		})
-		if !child.isWorker {
+		if !l.tab.session.lease.tap.Resume(child.id) {
+			_ = within(causeLag, func() error {
+				_, err := child.send("Runtime.runIfWaitingForDebugger", nil)
+				return err
+			})
+		}
+		if child.isWorker {
+			time.AfterFunc(causeLag, child.endOwnRequest)
+		} else {
 			_ = within(causeLag, child.readFrames)
 		}
 		l.tab.session.update(func() { l.tab.attaching-- })

@@ -40,6 +40,8 @@ type flight struct {
 	// step is the step that waits for it, or 0.
 	step      int
 	responded time.Time
+	// wireStatus is the status as the network had it, before any page did.
+	wireStatus int
 	// quiet means that its failure is no error of the app's.
 	quiet   bool
 	isError bool
@@ -53,9 +55,9 @@ type bodyHandle struct {
 }
 
 type protocolResponse struct {
-	Status   int
-	MimeType string
-	Headers  map[string]string
+	Status, StatusCode int
+	MimeType           string
+	Headers            map[string]string
 }
 
 type requestEvent struct {
@@ -85,7 +87,7 @@ func (l *link) onNetworkEvent(method string, params object) {
 		f.RequestHeaders = decode[map[string]string](params["headers"])
 	case method == "Network.responseReceivedExtraInfo":
 		if extra := decode[protocolResponse](params); f.Status == 0 {
-			f.ResponseHeaders = extra.Headers
+			f.ResponseHeaders, f.wireStatus = extra.Headers, extra.StatusCode
 		}
 	case method == "Network.responseReceived":
 		f.link = l
@@ -277,6 +279,17 @@ func (s *Session) lookUp(read func(ctx context.Context) (store func())) {
 			s.lookups--
 		})
 	}()
+}
+
+// endOwnRequest ends the request for a running worker's script, whose end may have come before we listened.
+func (l *link) endOwnRequest() {
+	s := l.tab.session
+	s.update(func() {
+		if f := s.flights[l.id]; f != nil {
+			f.Status = cmp.Or(f.Status, f.wireStatus)
+			f.end()
+		}
+	})
 }
 
 func (s *Session) dropFlights(gone func(*flight) bool) {

@@ -44,9 +44,10 @@ func (p *pipe) Write(message []byte) error {
 
 // Tap is our own line to a launched browser.
 type Tap struct {
-	conn   *cdp.Conn
-	driver *pipe
-	hush   hush
+	conn    *cdp.Conn
+	driver  *pipe
+	hush    hush
+	workers workers
 	// waking keeps a command from overtaking the subscriptions that it needs.
 	waking sync.Mutex
 
@@ -64,6 +65,7 @@ type session struct {
 func splice(browser io.ReadWriteCloser, fromDriver io.ReadCloser, toDriver io.WriteCloser) *Tap {
 	toBrowser := newPipe(browser, browser)
 	t := &Tap{conn: cdp.NewConn(toBrowser), driver: newPipe(fromDriver, toDriver), sessions: map[string]*session{}}
+	t.workers.paused = map[string]*worker{}
 	t.hush.held = map[string][]cdp.Message{}
 	go func() {
 		t.conn.Listen(t.route)
@@ -91,7 +93,7 @@ func (t *Tap) forward(browser *pipe) {
 			// Otherwise most of a picture's time goes to compressing it.
 			encoded = cdp.Raw(withFlag(command, "optimizeForSpeed"))
 		}
-		if t.hush.holds(command) {
+		if t.hush.holds(command) || t.holdsResume(command) {
 			err = t.driver.Write(cdp.Raw(cdp.Message{ID: command.ID, SessionID: command.SessionID, Result: []byte("{}")}))
 		} else {
 			err = browser.Write(encoded)
@@ -112,7 +114,7 @@ func withFlag(command cdp.Message, name string) cdp.Message {
 func (t *Tap) route(m cdp.Message, encoded []byte) {
 	if listener := t.listenerFor(m); listener != nil {
 		listener(m)
-	} else if !t.hush.hides(m) {
+	} else if t.workers.watch(m); !t.hush.hides(m) {
 		_ = t.driver.Write(encoded) // a driver that has gone is noticed by its reader
 	}
 }
