@@ -116,7 +116,10 @@ func (st *step) run(action Action) (*state.Tree, error) {
 	st.nextPhase(st.limit())
 	defer func() { st.cancel() }()
 	defer st.View.EndStep()
-	lines := st.View.Lines()
+	lines := 0
+	if !st.Glancing {
+		lines = st.View.Lines(st.ctx)
+	}
 	if err := action.perform(st); err != nil {
 		return nil, explain(err)
 	}

@@ -88,7 +88,6 @@ func (r Runner) OpenTabs(ctx context.Context, addresses []string) (outcome state
 
 // Change runs something other than input as a step, and waits for what it sets off. It says whether the page changed.
 func (r Runner) Change(ctx context.Context, label string, change func(context.Context, *session.Tab) error) (bool, error) {
-	r.Glancing = true
 	st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}}
 	_, err := st.run(Action{perform: func(st *step) error {
 		return st.input(nil, false, func(tab *session.Tab) error { return change(st.ctx, tab) })

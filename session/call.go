@@ -104,7 +104,7 @@ func translate(err error) error {
 	case holds("Cannot find context", "uniqueContextId not found", "context was destroyed", "Inspected target navigated", "Promise was collected",
 		"No frame for given id", "No frame with given id", "No session with given id", "Not attached to an active page"):
 		return ErrDocumentGone
-	case holds("Connection closed", "could not send message", "Target crashed", "Page crashed", "has been closed"):
+	case holds("Connection closed", "could not send message", "Target crashed", "Page crashed", "has been closed", "Session with given id not found"):
 		return fmt.Errorf("%w: %s", playwright.ErrTargetClosed, firstLine(message))
 	case holds(guest.Refusal):
 		_, refused, _ := strings.Cut(message, guest.Refusal)

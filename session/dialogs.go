@@ -26,6 +26,13 @@ func (d *Dialog) obstacle() error {
 		WithHint("answer it with `agent-browser act dialog:accept` or `dialog:dismiss`")
 }
 
+func (s *Session) dialogObstacle() error {
+	if s.current != nil && s.current.dialog != nil {
+		return s.current.dialog.obstacle()
+	}
+	return nil
+}
+
 // onDialog has a goroutine of its own, so it may call the browser.
 func (s *Session) onDialog(handle playwright.Dialog) {
 	if handle.Page() == nil {

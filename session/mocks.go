@@ -27,13 +27,19 @@ func (s *Session) AddMock(ctx context.Context, mock Mock) error {
 	if _, err := s.RemoveMocks(ctx, mock.Pattern); err != nil {
 		return err
 	}
-	s.wakeDriver(ctx)
-	err := s.do(ctx, func() error {
+	err := s.reroute(ctx, func() error {
 		return s.lease.context.Route(mock.URL, func(route playwright.Route) { s.answer(&mock, route) })
 	})
 	if err == nil {
 		s.update(func() { s.mocks = append(s.mocks, &mock) })
 	}
+	return err
+}
+
+// reroute changes Playwright's routes, which every tab must answer to.
+func (s *Session) reroute(ctx context.Context, change func() error) error {
+	s.wakeDriver(ctx)
+	_, err := race(ctx, s, s.dialogObstacle, func() (any, error) { return nil, change() })
 	return err
 }
 
@@ -103,7 +109,7 @@ func (s *Session) RemoveMocks(ctx context.Context, pattern string) (int, error) 
 		if slices.ContainsFunc(kept, func(other *Mock) bool { return other.URL.String() == mock.URL.String() }) {
 			continue
 		}
-		if err := s.do(ctx, func() error { return s.lease.context.Unroute(mock.URL) }); err != nil {
+		if err := s.reroute(ctx, func() error { return s.lease.context.Unroute(mock.URL) }); err != nil {
 			return 0, err
 		}
 	}

@@ -17,6 +17,8 @@ type View struct {
 	pages    map[int]*shownPage
 	shownTab int
 	latest   *Tree
+	// glanced means that a command has since looked at the page without reading its tree.
+	glanced bool
 	// used lists the refs that the current batch has acted on since the page was last read.
 	used []string
 	// lastClick is in the coordinates of the page, not of the viewport.
@@ -44,7 +46,7 @@ func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if reading == page.Glance {
+	if v.glanced = reading == page.Glance || v.glanced && reading == page.Lazy; reading == page.Glance {
 		return glance(ctx, tab)
 	}
 	if v.latest, err = readTree(ctx, tab, v.latest, reading); err != nil {
@@ -84,8 +86,11 @@ func (v *View) EndBatch() {
 	}
 }
 
-// Lines counts the lines of the page as it was last read.
-func (v *View) Lines() int {
+// Lines counts the lines of the page as the last command left it.
+func (v *View) Lines(ctx context.Context) int {
+	if v.glanced {
+		_, _ = v.Read(ctx, page.ForReport) // the step that follows meets the same obstacle
+	}
 	if v.latest == nil {
 		return 0
 	}

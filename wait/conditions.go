@@ -26,8 +26,13 @@ func flagName(flag string, present bool, value string) string {
 // Text holds when the page shows the text, or with present false, when it does not.
 func Text(wanted string, present, attached bool) Condition {
 	wanted = text.Collapse(wanted)
+	// Only the whole text can prove that something is absent.
+	enough := ""
+	if present {
+		enough = wanted
+	}
 	return Condition{Name: flagName("text", present, wanted), check: func(ctx context.Context, v *state.View) (string, error) {
-		content, err := v.TextUpTo(ctx, wanted, attached)
+		content, err := v.TextUpTo(ctx, enough, attached)
 		if err != nil || (strings.Contains(text.Collapse(content.Text), wanted) || strings.Contains(content.Recased, wanted)) == present {
 			return "", err
 		}

@@ -13,7 +13,7 @@ export const CLOCK = "agent-browser:clock";
 export type Cause = "step" | "background" | "unknown";
 
 /** What the hook learnt about a node. */
-export type Mark = "shadowRoot" | "click" | "press" | "wheel" | "drop" | "frameworkRoot";
+export type Mark = "shadowRoot" | "click" | "press" | "wheel" | "drop" | "animationEnd" | "frameworkRoot";
 
 export interface WorkStatus {
   /** The step's unfinished work. Requests are named by the daemon, so their label is empty. */

@@ -1,6 +1,6 @@
 // Waits, inside one frame, for what the step set off.
 import type { WorkStatus } from "../bridge";
-import { allRoots, syncMarks } from "./dom";
+import { allRoots, closest, marksOf, syncMarks } from "./dom";
 import { armGuard, disarmGuard } from "./guard";
 import { ask, onIdle } from "./hook";
 import { beginWatching, endWatching, hadEffect, isDecoration, listenTo, tally } from "./watch";
@@ -84,10 +84,18 @@ export async function shortAnimationsEnded(): Promise<void> {
   if (animations.length) await finishing(animations, LONGEST_EMPTY_ANIMATION_MS);
 }
 
+/** One that a script made, or whose end anything but a framework's root listens for, may set off work. */
+function isMereRipple(animation: Animation): boolean {
+  const { target } = animation.effect as KeyframeEffect;
+  const listens = (el: Element) => marksOf(el)?.has("animationEnd") && !marksOf(el)!.has("frameworkRoot");
+  const fromCSS = animation instanceof CSSAnimation || animation instanceof CSSTransition;
+  return fromCSS && target !== null && isDecoration(target) && !closest(target, listens);
+}
+
 function isWorthWaiting(animation: Animation): boolean {
   const { target, pseudoElement } = animation.effect as KeyframeEffect;
   const limit = target?.hasChildNodes() && !pseudoElement ? LONGEST_ANIMATION_MS : LONGEST_EMPTY_ANIMATION_MS;
-  return !earlierAnimations.has(animation) && lengthOf(animation) <= limit && !(target && isDecoration(target));
+  return !earlierAnimations.has(animation) && lengthOf(animation) <= limit && !isMereRipple(animation);
 }
 
 /** Starts a step. `pointerTarget` is the id that a press must land on, 0 for none in this frame, or null for no guard. */

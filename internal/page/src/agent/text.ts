@@ -46,7 +46,7 @@ export function visibleText(root: Element, includeHidden = false, extras?: Extra
       parts.push(node.data.replace(/\s+/g, " "));
       const drawn = extras && node.data.trim() ? asDrawn(node.data, above.style) : node.data;
       if (drawn !== node.data) extras!.recased.push(drawn);
-      if (extras?.enough && tidy(node.data).includes(extras.enough)) break;
+      if (extras?.enough && tidy(parts.at(-1)!).includes(extras.enough)) break;
     }
     if (!isElement(node) || NO_TEXT.has(node.localName) || isBuildOverlay(node)) continue;
     const sight = lookAt(node, above) ?? (includeHidden ? above : null);

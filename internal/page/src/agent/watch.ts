@@ -14,6 +14,7 @@ const MOST_WEIGHED = 200;
 const RESTLESS = 3;
 /** What kits add to a control merely because it was pointed at, pressed or focused. */
 const COSMETIC = /[^\s;]*(hover|focus|ripple|wave|animating)[^\s;]*/gi;
+const RIPPLE = '[class*="ripple" i], [class*="wave" i]';
 const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 
 const observer = new MutationObserver(onMutations);
@@ -105,9 +106,10 @@ export function endWatching(): void {
   loaded = true;
 }
 
-/** What kits draw on a pressed control. */
+/** What kits draw on a pressed control, or an empty box around that. */
 export function isDecoration(node: Node): boolean {
-  return isElement(node) && !node.textContent && !node.querySelector("svg, img") && /ripple|wave/i.test(node.outerHTML);
+  if (!isElement(node) || node.textContent || node.matches(":not(div, span)") || node.querySelector(":not(div, span)")) return false;
+  return node.matches(RIPPLE) || node.querySelector(RIPPLE) !== null;
 }
 
 function isRealChange(record: MutationRecord, seen: Map<Node, Set<string>>): boolean {

@@ -12,6 +12,8 @@ const MARK_OF_EVENT = new SafeMap<unknown, Mark>()
   .set("pointerdown", "press")
   .set("wheel", "wheel")
   .set("dragover", "drop")
+  .set("animationend", "animationEnd")
+  .set("transitionend", "animationEnd")
   // Only a framework that delegates every event listens for this one.
   .set("dragexit", "frameworkRoot");
 
@@ -53,6 +55,7 @@ export function trackMarks(): void {
   });
   for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
     watchSetter(owner, "onclick", (self, handler) => handler && note(self, "click"));
+    for (const name of ["onanimationend", "ontransitionend"]) watchSetter(owner, name, (self, handler) => handler && note(self, "animationEnd"));
   }
   for (const owner of [HTMLElement.prototype, Document.prototype, window]) {
     for (const name of ["onkeydown", "onkeyup", "onkeypress"]) watchSetter(owner, name, () => (keyListeners = true));
