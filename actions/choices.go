@@ -60,7 +60,7 @@ func (st *step) check(target state.Target, on bool) error {
 			return err
 		}
 		if field.Checked != "mixed" || clicks == 2 {
-			return fault.New(fault.ValueRefused, "%s was clicked, but its checked state is %s", found, now.Checked).WithHint("the app refused the change; see the page for why")
+			return fault.New(fault.ValueRefused, "%s was clicked, but its checked state is %s", found, now.Checked).WithHint("the app refused the change; see the errors and the page for why")
 		}
 		if found, err = st.aim(target, toTick); err != nil {
 			return err

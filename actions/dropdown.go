@@ -134,7 +134,7 @@ func (st *step) chooseNative(target state.Target, found aimed, field page.Field,
 }
 
 func choiceRefused(dropdown aimed, shows string) error {
-	return fault.New(fault.ValueRefused, "%s did not keep the choice: it shows %s", dropdown, text.Quote(text.Clip(shows, 120))).WithHint("the app refused it; see the page for why")
+	return fault.New(fault.ValueRefused, "%s did not keep the choice: it shows %s", dropdown, text.Quote(text.Clip(shows, 120))).WithHint("the app refused it; see the errors and the page for why")
 }
 
 func (st *step) chooseCustom(target state.Target, found aimed, field page.Field, wanted string) error {

@@ -177,7 +177,7 @@ func (st *step) judge(found aimed, before, now page.Field, wanted string) error 
 		st.note("now " + shown + "; the rest went to the next fields")
 		return nil
 	}
-	return fault.New(fault.ValueRefused, "%s did not keep the value: it holds %s", found, shown).WithHint("the app or the field's own limits refused it; see the page for why")
+	return fault.New(fault.ValueRefused, "%s did not keep the value: it holds %s", found, shown).WithHint("the app or the field's own limits refused it; see the errors and the page for why")
 }
 
 // typingMovedOn recognises the boxes of a code, each of which hands the focus to the next.

@@ -53,7 +53,7 @@ func requestLine(r journal.Request) string {
 		notes = append(notes, "mocked")
 	}
 	if r.RedirectedTo != 0 {
-		notes = append(notes, fmt.Sprint("then ", r.RedirectedTo))
+		notes = append(notes, fmt.Sprint("redirected to request ", r.RedirectedTo))
 	}
 	return strings.TrimSpace(fmt.Sprintf("%d %s %s %s (%s) %s", r.ID, r.Outcome(), r.Method, r.URL, strings.Join(notes, ", "), r.Failure))
 }
