@@ -11,11 +11,11 @@ import (
 type sample = func() time.Duration
 
 var headline = []work{
-	{"click and report, 10 rows", 1.5, 41, clickOn("/orders/10")},
+	{"click and report, 10 rows", 1.5, 101, clickOn("/orders/10")},
 	{"click and report, 200 rows", 4, 31, clickOn("/orders/200")},
 	{"click and report, 2,000 rows", 10, 15, clickOn("/orders/2000")},
 	{"`state --full` against `snapshot`, 2,000 rows", 5, 15, same("/orders/2000", "Order 1999", []string{"state", "--full"}, []string{"snapshot"})},
-	{"login: open, fill and submit, wait", 2, 21, login},
+	{"login: open, fill and submit, wait", 2, 41, login},
 	{"a second session", 3, 11, secondSession},
 	{"screenshot", 1, 21, same("/orders/200", "shot.png", []string{"screenshot", "-o", "shot.png"}, []string{"screenshot", "./shot.png"})},
 	{"cold open", 0.5, 11, coldOpen},

@@ -25,9 +25,9 @@ var wide = []work{
 	{"scroll and report, 200 rows", 1, 11, stepOnStocked("scroll:down:100", "scroll down 100")},
 	{"type and report, 200 rows", 1, 11, typing},
 	{"full-page picture, 200 rows", 1, 5, onStocked("shot.png", "screenshot --full-page -o shot.png", "screenshot --full ./shot.png")},
-	{"click and report, 50 nested shadow roots", 1, 11, clickOn("/shadows/50")},
+	{"click and report, 50 nested shadow roots", 1, 21, clickOn("/shadows/50")},
 	{"click and report, 30 frames", 1, 7, clickOn("/frames/30")},
-	{"click and report, a page that never rests", 1, 7, clickOn("/restless/10")},
+	{"click and report, a page that never rests", 1, 21, clickOn("/restless/10")},
 	{"click and report through `server`, against the peer's CLI", 1, 11, clickThrough(overHTTP, "/orders/200")},
 	{"click and report through `mcp`, against the peer's CLI", 1, 11, clickThrough(overMCP, "/orders/200")},
 }
