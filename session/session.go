@@ -108,6 +108,10 @@ func (s *Session) Ended() <-chan struct{} { return s.lease.ended.Done() }
 
 // Close ends the session, and with it any call that is under way.
 func (s *Session) Close() error {
+	// A session is also closed because its browser went, which is then what a call under way must be told.
+	if cause := context.Cause(s.lease.ended); cause != nil {
+		s.lose(fault.From(cause))
+	}
 	s.lose(fault.New(fault.NoSession, "the session was closed").WithHint("start another with `agent-browser open URL`"))
 	return s.lease.release()
 }
