@@ -116,7 +116,6 @@ func (e Element) ShowPicker(ctx context.Context) error {
 // ChooseFiles answers the file chooser that open opens.
 func (t *Tab) ChooseFiles(ctx context.Context, paths []string, open func() error) error {
 	s := t.session
-	s.wakeDriver(ctx)
 	var chooser playwright.FileChooser
 	// The listener takes the chooser from a person at the browser, so it is there only now.
 	listener := func(opened playwright.FileChooser) { s.update(func() { chooser = opened }) }

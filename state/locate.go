@@ -189,14 +189,14 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 	return match, nil
 }
 
-// suggest names the control that is most like what a target asked for.
+// suggest names the control, in the page as the last command left it, that is most like what a target asked for.
 func (v *View) suggest(ctx context.Context, target Target) string {
 	const otherwise = "take a ref from the page, or look with `agent-browser find TEXT`"
 	if len(target.Chain) != 1 {
 		return otherwise
 	}
-	t, err := v.Read(ctx, page.Lazy)
-	if err != nil {
+	t := v.lastTree(ctx)
+	if t == nil {
 		return otherwise
 	}
 	roles := map[string]string{}

@@ -46,7 +46,10 @@ func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v.glanced = reading == page.Glance || v.glanced && reading == page.Lazy; reading == page.Glance {
+	if reading != page.Lazy {
+		v.glanced = reading == page.Glance
+	}
+	if reading == page.Glance {
 		return glance(ctx, tab)
 	}
 	if v.latest, err = readTree(ctx, tab, v.latest, reading); err != nil {
@@ -86,15 +89,20 @@ func (v *View) EndBatch() {
 	}
 }
 
+// lastTree is the page as the last command left it, or nil. One that was only glanced at is read now.
+func (v *View) lastTree(ctx context.Context) *Tree {
+	if v.glanced {
+		_, _ = v.Read(ctx, page.ForReport) // whatever follows meets the same obstacle
+	}
+	return v.latest
+}
+
 // Lines counts the lines of the page as the last command left it.
 func (v *View) Lines(ctx context.Context) int {
-	if v.glanced {
-		_, _ = v.Read(ctx, page.ForReport) // the step that follows meets the same obstacle
+	if t := v.lastTree(ctx); t != nil {
+		return len(t.Nodes)
 	}
-	if v.latest == nil {
-		return 0
-	}
-	return len(v.latest.Nodes)
+	return 0
 }
 
 func withoutFragment(address string) string {

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"agent-browser/internal/lazy"
 )
 
 // Mask stands in for a secret.
@@ -31,11 +33,9 @@ type pattern struct {
 
 // These are compiled when first used, since every command's start would pay for them.
 var (
-	secretHeader = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(?:` + secretName + `|[\w-]*-(?:auth|key|session))$`)
-	})
-	secretWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(` + secretName + `|pin|api key)\b`) })
-	patterns   = sync.OnceValue(func() []pattern {
+	secretHeader = lazy.Regexp(`(?i)^(?:` + secretName + `|[\w-]*-(?:auth|key|session))$`)
+	secretWord   = lazy.Regexp(`(?i)\b(` + secretName + `|pin|api key)\b`)
+	patterns     = sync.OnceValue(func() []pattern {
 		return []pattern{
 			{regexp.MustCompile(`(://[^/\s:@]*:)[^/\s@]+@`), "${1}" + Mask + "@"},
 			{regexp.MustCompile(`(?i)\b(Bearer) [\w.~+/=-]{8,}|\b(Basic) [A-Za-z0-9+/]*[0-9+/=][A-Za-z0-9+/=]{5,}`), "${1}${2} " + Mask},

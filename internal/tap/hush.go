@@ -11,11 +11,10 @@ import (
 // network and console event, and add a JavaScript world to each document. Playwright copes with getting them late, as it does
 // when it attaches to a running browser.
 type hush struct {
-	mu    sync.Mutex
-	ended bool
+	mu sync.Mutex
 	// opening counts the tabs that Playwright has asked for and not yet got.
 	opening int
-	// held has the commands of each hushed session.
+	// held has the commands of each hushed session. It is nil once Playwright has been woken.
 	held map[string][]cdp.Message
 }
 
@@ -37,7 +36,7 @@ func needsSubscription(command cdp.Message) bool {
 func (h *hush) holds(command cdp.Message) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if command.Method == "Target.createTarget" && !h.ended {
+	if command.Method == "Target.createTarget" && h.held != nil {
 		h.opening++
 	}
 	held, hushed := h.held[command.SessionID]
@@ -81,7 +80,7 @@ func (t *Tap) Wake() (replies []<-chan cdp.Message) {
 	defer t.waking.Unlock()
 	t.hush.mu.Lock()
 	held := t.hush.held
-	t.hush.ended, t.hush.opening, t.hush.held = true, 0, nil
+	t.hush.opening, t.hush.held = 0, nil
 	t.hush.mu.Unlock()
 	for session, commands := range held {
 		for _, command := range commands {

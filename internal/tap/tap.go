@@ -65,7 +65,6 @@ type session struct {
 func splice(browser io.ReadWriteCloser, fromDriver io.ReadCloser, toDriver io.WriteCloser) *Tap {
 	toBrowser := newPipe(browser, browser)
 	t := &Tap{conn: cdp.NewConn(toBrowser), driver: newPipe(fromDriver, toDriver), sessions: map[string]*session{}}
-	t.workers.paused = map[string]*worker{}
 	t.hush.held = map[string][]cdp.Message{}
 	go func() {
 		t.conn.Listen(t.route)

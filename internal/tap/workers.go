@@ -1,6 +1,7 @@
 package tap
 
 import (
+	"slices"
 	"sync"
 
 	"agent-browser/internal/cdp"
@@ -10,15 +11,15 @@ const resume = "Runtime.runIfWaitingForDebugger"
 
 // workers starts a new worker once both we and Playwright listen to it. It would run as soon as either let it, and the other would miss its first requests.
 type workers struct {
-	mu sync.Mutex
-	// paused holds them by target.
-	paused map[string]*worker
+	mu     sync.Mutex
+	paused []*worker
 }
 
 type worker struct {
 	// session is Playwright's.
-	session              string
-	driverReady, weReady bool
+	target, session string
+	// oneReady means that either we or Playwright have let it run.
+	oneReady bool
 }
 
 func (w *workers) watch(event cdp.Message) {
@@ -27,45 +28,41 @@ func (w *workers) watch(event cdp.Message) {
 	switch event.Method {
 	case "Target.attachedToTarget":
 		if attached := cdp.Decode[targetEvent](event.Params); attached.TargetInfo.Type == "worker" {
-			w.paused[attached.TargetInfo.TargetID] = &worker{session: attached.SessionID}
+			w.paused = append(w.paused, &worker{target: attached.TargetInfo.TargetID, session: attached.SessionID})
 		}
 	case "Target.detachedFromTarget":
-		delete(w.paused, cdp.Decode[struct{ TargetID string }](event.Params).TargetID)
+		gone := cdp.Decode[targetEvent](event.Params).SessionID
+		w.paused = slices.DeleteFunc(w.paused, func(each *worker) bool { return each.session == gone })
 	}
 }
 
-// markReady has mark change the first paused worker that it accepts, which starts if that leaves nobody to wait for.
-func (t *Tap) markReady(mark func(target string, w *worker) bool) (found bool) {
-	var start string
-	t.workers.mu.Lock()
-	for target, w := range t.workers.paused {
-		if found = mark(target, w); found {
-			if w.driverReady && w.weReady {
-				start = w.session
-				delete(t.workers.paused, target)
-			}
-			break
-		}
+// markReady notes that one side lets a paused worker run, and starts it if the other has already.
+func (t *Tap) markReady(is func(*worker) bool) (found bool) {
+	w := &t.workers
+	w.mu.Lock()
+	at := slices.IndexFunc(w.paused, is)
+	start := ""
+	switch {
+	case at < 0:
+	case w.paused[at].oneReady:
+		start = w.paused[at].session
+		w.paused = slices.Delete(w.paused, at, at+1)
+	default:
+		w.paused[at].oneReady = true
 	}
-	t.workers.mu.Unlock()
+	w.mu.Unlock()
 	if start != "" {
 		t.conn.Post(start, resume, nil)
 	}
-	return found
+	return at >= 0
 }
 
 // holdsResume says whether it has taken over Playwright's command to start a worker.
 func (t *Tap) holdsResume(command cdp.Message) bool {
-	return command.Method == resume && t.markReady(func(_ string, w *worker) bool {
-		w.driverReady = w.driverReady || w.session == command.SessionID
-		return w.session == command.SessionID
-	})
+	return command.Method == resume && t.markReady(func(w *worker) bool { return w.session == command.SessionID })
 }
 
 // Resume lets a worker run as soon as Playwright does too. It returns false for any other target, which the caller must then start.
 func (t *Tap) Resume(targetID string) bool {
-	return t != nil && t.markReady(func(target string, w *worker) bool {
-		w.weReady = w.weReady || target == targetID
-		return target == targetID
-	})
+	return t != nil && t.markReady(func(w *worker) bool { return w.target == targetID })
 }
