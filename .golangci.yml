@@ -18,12 +18,12 @@ linters:
     depguard:
       rules:
         libraries:
-          files: ["$all", "!**/internal/argv/**", "!**/internal/terminal/**"]
+          files: ["$all", "!**/internal/frontend/argv/**", "!**/internal/frontend/terminal/**"]
           deny:
             - { pkg: github.com/alecthomas/kong, desc: only argv parses command lines }
             - { pkg: github.com/charmbracelet/lipgloss, desc: only terminal styles text }
         playwright:
-          files: ["$all", "!**/session/*.go", "!**/internal/install/**", "!$test"]
+          files: ["$all", "!**/session/*.go", "!**/internal/browser/install/**", "!$test"]
           deny:
             - { pkg: github.com/mxschmitt/playwright-go, desc: only session drives the browser }
         core:
@@ -33,8 +33,8 @@ linters:
         command:
           files: ["**/internal/command/*.go", "!$test"]
           deny:
-            - { pkg: agent-browser/internal/daemon, desc: commands know nothing of their interfaces }
-            - { pkg: agent-browser/internal/cli, desc: commands know nothing of their interfaces }
+            - { pkg: agent-browser/internal/frontend/daemon, desc: commands know nothing of their interfaces }
+            - { pkg: agent-browser/internal/frontend/cli, desc: commands know nothing of their interfaces }
 formatters:
   enable: [gofmt]
 issues:

@@ -37,7 +37,7 @@ fuzz:
 	done
 
 bench: browser
-	go run ./internal/bench $(BINARY) '$(ROWS)'
+	go run ./internal/dev/bench $(BINARY) '$(ROWS)'
 
 # conda-forge's build saves minutes of compiling.
 bin/tools/bin/golangci-lint:
@@ -69,7 +69,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=agent-browser-$(VERSION)-$$os-$$arch; \
 		GOOS=$$os GOARCH=$$arch go build -o dist/$$name/ \
-			-ldflags '-s -w -X agent-browser/internal/daemon.version=$(VERSION)' ./cmd/agent-browser; \
+			-ldflags '-s -w -X agent-browser/internal/frontend/daemon.version=$(VERSION)' ./cmd/agent-browser; \
 		cp LICENSE README.md CHANGELOG.md dist/$$name; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"

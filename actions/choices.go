@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/home"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 	"agent-browser/state"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 	"agent-browser/state"
 )

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/lazy"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/state"
 )
 

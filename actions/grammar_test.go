@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"agent-browser/internal/fault"
-	_ "agent-browser/internal/seeded"
+	"agent-browser/internal/base/fault"
+	_ "agent-browser/internal/dev/seeded"
 	"agent-browser/state"
 )
 

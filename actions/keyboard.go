@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 )
 

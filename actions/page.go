@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 	"agent-browser/state"
 	"agent-browser/wait"

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 	"agent-browser/session"
 	"agent-browser/state"
 	"agent-browser/wait"

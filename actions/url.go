@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/home"
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/guest"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser/guest"
 )
 
 // A tab of the user's that takes longer than this is frozen, busy or showing a dialog.

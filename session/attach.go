@@ -10,10 +10,10 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/cloud"
-	"agent-browser/internal/extension"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/guest"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser/cloud"
+	"agent-browser/internal/browser/extension"
+	"agent-browser/internal/browser/guest"
 )
 
 // hosted is a connection to someone else's browser, which sessions share.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/guest"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/guest"
 )
 
 var (

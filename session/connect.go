@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"agent-browser/internal/cdp"
+	"agent-browser/internal/browser/cdp"
 )
 
 const wakeLimit = time.Second

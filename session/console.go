@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/stack"
-	"agent-browser/internal/text"
+	"agent-browser/internal/source"
 	"agent-browser/session/journal"
 )
 
@@ -33,9 +33,9 @@ type protocolStack struct {
 	}
 }
 
-func (p protocolStack) frames() (frames []stack.Frame) {
+func (p protocolStack) frames() (frames []source.Frame) {
 	for _, frame := range p.CallFrames[:min(len(p.CallFrames), 40)] {
-		frames = append(frames, stack.Frame{Function: frame.FunctionName, File: frame.URL, Line: frame.LineNumber + 1, Column: frame.ColumnNumber + 1})
+		frames = append(frames, source.Frame{Function: frame.FunctionName, File: frame.URL, Line: frame.LineNumber + 1, Column: frame.ColumnNumber + 1})
 	}
 	return frames
 }
@@ -65,13 +65,13 @@ func (o remoteObject) String() string {
 	case o.inspected != "":
 		return o.inspected
 	case o.Type == "string" && json.Unmarshal(o.Value, &plain) == nil:
-		message, _ := stack.Split(plain)
+		message, _ := source.Split(plain)
 		if strings.Contains(plain, "\n") {
 			return message
 		}
 		return plain
 	case o.Subtype == "error":
-		message, _ := stack.Split(o.Description)
+		message, _ := source.Split(o.Description)
 		return message
 	case o.Type == "object" && o.Preview != nil && (o.Subtype == "" || o.Subtype == "array"):
 		return o.preview()
@@ -142,7 +142,7 @@ func (l *link) onConsoleEvent(method string, params object) {
 		details := decode[exceptionDetails](params["exceptionDetails"])
 		frames := details.StackTrace.frames()
 		if len(frames) == 0 && details.URL != "" {
-			frames = []stack.Frame{{File: details.URL, Line: details.LineNumber + 1, Column: details.ColumnNumber + 1}}
+			frames = []source.Frame{{File: details.URL, Line: details.LineNumber + 1, Column: details.ColumnNumber + 1}}
 		}
 		args := []remoteObject{details.Exception}
 		if details.Exception.Subtype != "error" {
@@ -202,7 +202,7 @@ func (l *link) log(message *journal.Message, args []remoteObject) {
 	message.Stamp, message.Text = t.stamp(), format(args)
 	// Where an error was made says more than where it was logged.
 	for _, arg := range args {
-		if _, frames := stack.Split(arg.Description); arg.Subtype == "error" && len(frames) > 0 {
+		if _, frames := source.Split(arg.Description); arg.Subtype == "error" && len(frames) > 0 {
 			message.Frames = frames
 			break
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 )
 
 // Dialog is an alert, confirm, prompt or beforeunload.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
 )
 
 // Download is a file that the page sent.

@@ -3,8 +3,8 @@ package session
 import (
 	"time"
 
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 )
 
 // A navigation that the page asks for may never start: the app can cancel it, or it goes to another program.

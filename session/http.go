@@ -8,7 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 	"agent-browser/session/journal"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/page"
 )
 

@@ -13,10 +13,10 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/lazy"
-	"agent-browser/internal/tap"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/tap"
 )
 
 const browserGone = "the browser crashed, or was killed or closed"

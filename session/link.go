@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"agent-browser/internal/cdp"
+	"agent-browser/internal/browser/cdp"
 	"agent-browser/internal/page"
 )
 

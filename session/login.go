@@ -6,8 +6,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
 )
 
 // Login is cookies, local storage and IndexedDB, as a Playwright storage state.

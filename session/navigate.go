@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 )
 
 const (

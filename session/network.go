@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 	"agent-browser/session/journal"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/cloud"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/cloud"
 )
 
 // Options say what a session runs in, and how. They can be compared.

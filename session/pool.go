@@ -9,10 +9,10 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/guest"
-	"agent-browser/internal/install"
-	"agent-browser/internal/tap"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser/guest"
+	"agent-browser/internal/browser/install"
+	"agent-browser/internal/browser/tap"
 )
 
 // Pool owns the driver and the browsers that sessions share. It starts each when first needed.

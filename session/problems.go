@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/files"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/stack"
-	"agent-browser/internal/text"
+	"agent-browser/internal/source"
 	"agent-browser/session/journal"
 )
 
@@ -43,7 +43,7 @@ func (s *Session) AwaitEvidence(ctx context.Context) {
 }
 
 // SourceFrames maps stacks to the app's own source. Calls must not overlap.
-func (s *Session) SourceFrames(ctx context.Context, mask *secret.Masker, stacks ...*[]stack.Frame) {
+func (s *Session) SourceFrames(ctx context.Context, mask *secret.Masker, stacks ...*[]source.Frame) {
 	ctx, cancel := context.WithTimeout(ctx, sourceMapLimit)
 	defer cancel()
 	t, err := s.Current()
@@ -54,7 +54,7 @@ func (s *Session) SourceFrames(ctx context.Context, mask *secret.Masker, stacks 
 		}
 		at := t.Location()
 		if t.stacksOf != at.Document || t.stacks == nil {
-			t.stacks, t.stacksOf = &stack.Resolver{Scripts: t, Root: s.Options().Root}, at.Document
+			t.stacks, t.stacksOf = &source.Resolver{Scripts: t, Root: s.Options().Root}, at.Document
 		}
 		*frames = t.stacks.Resolve(ctx, *frames, at.URL)
 		for i := range *frames {

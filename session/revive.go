@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 )
 
 // A page that answers nothing for this long after its deadline is taken to be in a loop.

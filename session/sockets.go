@@ -4,7 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/text"
 	"agent-browser/session/journal"
 )
 

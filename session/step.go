@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 	"agent-browser/session/journal"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser/tap"
 	"agent-browser/internal/page"
-	"agent-browser/internal/stack"
-	"agent-browser/internal/tap"
+	"agent-browser/internal/source"
 )
 
 // Tab is one page of a session.
@@ -48,7 +48,7 @@ type Tab struct {
 	failure string
 	// arrivals counts the navigations of the top frame.
 	arrivals int
-	stacks   *stack.Resolver
+	stacks   *source.Resolver
 	stacksOf string
 }
 

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-browser/internal/files"
+	"agent-browser/internal/base/files"
 )
 
 // Name is the skill's name, and its folder's.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/stack"
-	"agent-browser/internal/text"
+	"agent-browser/internal/source"
 	"agent-browser/session"
 	"agent-browser/session/journal"
 )
@@ -48,8 +48,8 @@ type Entry struct {
 	Failure string `json:"failure,omitempty"`
 	Mocked  bool   `json:"mocked,omitempty"`
 
-	Stack []stack.Frame `json:"stack,omitempty"`
-	Count int           `json:"count"`
+	Stack []source.Frame `json:"stack,omitempty"`
+	Count int            `json:"count"`
 	// Variants are repeats that differ in a number or in their body.
 	Variants []string `json:"variants,omitempty"`
 	journal.Stamp
@@ -159,7 +159,7 @@ func (v *View) mapStacks(ctx context.Context, found Errors, mask *secret.Masker)
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b *Entry) int { return a.Count - b.Count })
-	var stacks []*[]stack.Frame
+	var stacks []*[]source.Frame
 	for i, entry := range entries {
 		if i < mostMapped {
 			stacks = append(stacks, &entry.Stack)

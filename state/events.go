@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 )
 
 // A larger row is not printed whole around a match.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 )
 
 // line writes a node, with names and values cut to longest characters.

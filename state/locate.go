@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 )
 
 // Refs of controls that have left are kept, since a dialog that opens again is the same dialog.

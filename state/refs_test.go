@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "agent-browser/internal/dev/seeded"
 	"agent-browser/internal/page"
-	_ "agent-browser/internal/seeded"
 	"agent-browser/session"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 )
 
 // show writes the page within a budget, and records what the caller has now seen.

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 )
 
 const longestTarget = 4000

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 )

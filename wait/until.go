@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"

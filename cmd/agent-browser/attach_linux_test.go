@@ -18,7 +18,7 @@ import (
 	"testing"
 
 	"agent-browser/examples/shipshape"
-	"agent-browser/internal/install"
+	"agent-browser/internal/browser/install"
 )
 
 // userBrowser is a person's own Chromium: one tab logged in, one asking a question, and one in an endless loop.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"agent-browser/internal/argv"
-	"agent-browser/internal/cli"
 	"agent-browser/internal/flow/format"
+	"agent-browser/internal/frontend/argv"
+	"agent-browser/internal/frontend/cli"
 )
 
 var (

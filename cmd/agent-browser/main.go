@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"agent-browser/internal/cli"
+	"agent-browser/internal/frontend/cli"
 )
 
 func main() {

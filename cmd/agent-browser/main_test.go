@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"agent-browser/internal/home"
-	"agent-browser/internal/install"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/browser/install"
 )
 
 // suite runs the tests, and then fails them if any process that they started met a data race.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"agent-browser/internal/kits"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/dev/kits"
 )
 
 var controlRoles = []string{

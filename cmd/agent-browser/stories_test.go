@@ -22,8 +22,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"agent-browser/examples/shipshape"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/picture"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/picture"
 )
 
 func exampleHandler(bugs bool) http.Handler {

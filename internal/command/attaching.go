@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/cloud"
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser/cloud"
 	"agent-browser/session"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"agent-browser/internal/files"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/text"
 )
 
 const keptOutputs = 50

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 )
 
 const (

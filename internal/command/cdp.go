@@ -5,8 +5,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"agent-browser/internal/lazy"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 )
 
 var protocolMethod = lazy.Regexp(`^[A-Z]\w+\.\w+$`)

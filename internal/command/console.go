@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/stack"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/source"
 	"agent-browser/session/journal"
 )
 
@@ -80,7 +80,7 @@ func (l *Console) Run(ctx context.Context, c *Call) (Result, error) {
 	}
 	var log consoleLog
 	log.Messages, log.Note = newest(kept, l.Last, l.Full, dropped)
-	var stacks []*[]stack.Frame
+	var stacks []*[]source.Frame
 	for i := range slices.Backward(log.Messages) {
 		if frames := &log.Messages[i].Frames; len(*frames) > 0 && len(stacks) < mostStacks {
 			stacks = append(stacks, frames)

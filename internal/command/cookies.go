@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"agent-browser/actions"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/session"
 )
 

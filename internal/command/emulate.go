@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"agent-browser/actions"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/text"
 	"agent-browser/session"
 	"agent-browser/wait"
 )

@@ -9,10 +9,10 @@ import (
 	"net/http"
 	"strings"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/session"
 )
 

@@ -14,10 +14,10 @@ import (
 	"sync"
 	"time"
 
-	"agent-browser/internal/devserver"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/host/devserver"
 	"agent-browser/session"
 	"agent-browser/state"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"agent-browser/internal/home"
-	"agent-browser/internal/terminal"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/frontend/terminal"
 )
 
 // Local is a command that runs in the caller's process, since it talks to the user or runs other commands.

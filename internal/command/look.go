@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"agent-browser/actions"
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/text"
 	"agent-browser/state"
 )
 

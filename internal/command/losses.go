@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/text"
 )
 
 // losses is a folder with a file for each session that was opened and not closed, so that a loss

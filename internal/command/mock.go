@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 
 	"agent-browser/actions"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/session"
 	"agent-browser/wait"
 )

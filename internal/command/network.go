@@ -9,9 +9,9 @@ import (
 	"unicode/utf8"
 
 	"agent-browser/actions"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/lazy"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/session"
 	"agent-browser/session/journal"
 	"agent-browser/wait"

@@ -13,11 +13,11 @@ import (
 	_ "time/tzdata" // time zones are checked on systems that have no list of them too
 
 	"agent-browser/actions"
-	"agent-browser/internal/files"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/flow/format"
-	"agent-browser/internal/home"
-	"agent-browser/internal/lazy"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 )
 

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/profile"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 	"agent-browser/state"
 )

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"agent-browser/actions"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/flow/format"
-	"agent-browser/internal/home"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 	"agent-browser/state"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"agent-browser/actions"
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/config"
-	"agent-browser/internal/fault"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"

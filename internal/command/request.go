@@ -8,10 +8,10 @@ import (
 	"os"
 	"strings"
 
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/config"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
 	"agent-browser/state"
 )
 

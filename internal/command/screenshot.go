@@ -13,12 +13,12 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/picture"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
-	"agent-browser/internal/picture"
-	"agent-browser/internal/text"
 	"agent-browser/session"
 	"agent-browser/state"
 )

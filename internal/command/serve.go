@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"agent-browser/internal/devserver"
-	"agent-browser/internal/fault"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/host/devserver"
 )
 
 // ServeLimit is how long a dev server has to answer.

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/session"
 	"agent-browser/state"
 )

@@ -10,8 +10,8 @@ import (
 	"time"
 	"unicode"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 )
 
 // Needs says what the dispatcher must provide before a command runs.

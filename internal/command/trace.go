@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
 )
 
 const (

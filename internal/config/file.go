@@ -10,9 +10,9 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 )
 
 const largestFile = 1 << 20

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"agent-browser/internal/install"
+	"agent-browser/internal/browser/install"
 )
 
 func settingsOf(content string) (Settings, string) {

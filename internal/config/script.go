@@ -15,13 +15,13 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
-	"agent-browser/internal/install"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/install"
 )
 
-//go:generate go run ../page/bundle node src/evaluate.ts generated/evaluate.js
+//go:generate go run agent-browser/internal/dev/bundle node src/evaluate.ts generated/evaluate.js
 
 //go:embed generated/evaluate.js
 var evaluator string

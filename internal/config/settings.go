@@ -14,10 +14,10 @@ import (
 	"strconv"
 	"strings"
 
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 )
 
 // Settings are the values in force. The tags give each one's key, variable, limits and meaning.

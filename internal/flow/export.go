@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"agent-browser/actions"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
-	"agent-browser/internal/fault"
 	"agent-browser/internal/flow/format"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
 )
 
 //go:embed src/helpers.mjs

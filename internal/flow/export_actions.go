@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"agent-browser/actions"
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
 	"agent-browser/state"
 )
 

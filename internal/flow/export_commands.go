@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"agent-browser/actions"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/flow/format"
-	"agent-browser/internal/text"
 	"agent-browser/state"
 	"agent-browser/wait"
 )

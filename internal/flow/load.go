@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/argv"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/config"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
 	"agent-browser/internal/flow/format"
-	"agent-browser/internal/home"
-	"agent-browser/internal/lazy"
-	"agent-browser/internal/text"
+	"agent-browser/internal/frontend/argv"
 )
 
 const (

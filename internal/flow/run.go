@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 )
 
 const (

@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"agent-browser/actions"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
-	"agent-browser/internal/devserver"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/files"
-	"agent-browser/internal/home"
-	"agent-browser/internal/text"
+	"agent-browser/internal/host/devserver"
 	"agent-browser/session"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-//go:generate go run ./bundle script src/hook/main.ts generated/hook.js
-//go:generate go run ./bundle script src/agent/main.ts generated/agent.js
-//go:generate go run ./bundle library src/library/main.ts generated/library.js
+//go:generate go run agent-browser/internal/dev/bundle script src/hook/main.ts generated/hook.js
+//go:generate go run agent-browser/internal/dev/bundle script src/agent/main.ts generated/agent.js
+//go:generate go run agent-browser/internal/dev/bundle library src/library/main.ts generated/library.js
 
 var (
 	//go:embed generated/hook.js

@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"slices"
 
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/text"
 )
 
 // field is what Playwright demands of one key. It is checked here, since a profile that fails later may have replaced a good one.

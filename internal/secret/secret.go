@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/lazy"
 )
 
 // Mask stands in for a secret.

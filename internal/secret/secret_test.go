@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "agent-browser/internal/seeded"
+	_ "agent-browser/internal/dev/seeded"
 )
 
 func TestWhatLooksLikeASecretIsMasked(t *testing.T) {

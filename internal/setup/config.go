@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/config"
 	"agent-browser/internal/secret"
-	"agent-browser/internal/text"
 )
 
 // Config prints the settings.

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/guest"
+	"agent-browser/internal/browser/install"
 	"agent-browser/internal/command"
 	"agent-browser/internal/config"
-	"agent-browser/internal/fault"
-	"agent-browser/internal/guest"
-	"agent-browser/internal/install"
-	"agent-browser/internal/text"
 	"agent-browser/skills"
 )
 

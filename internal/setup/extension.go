@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser/extension"
 	"agent-browser/internal/command"
-	"agent-browser/internal/extension"
-	"agent-browser/internal/fault"
 )
 
 const extensionProbeLimit = 2500 * time.Millisecond

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"agent-browser/internal/stack"
+	"agent-browser/internal/source"
 )
 
 // The sizes of the buffers.
@@ -31,9 +31,9 @@ type Stamp struct {
 // Message is a console message, an exception or a rejection.
 type Message struct {
 	Stamp
-	Level  string        `json:"level"`
-	Text   string        `json:"text"`
-	Frames []stack.Frame `json:"stack,omitempty"`
+	Level  string         `json:"level"`
+	Text   string         `json:"text"`
+	Frames []source.Frame `json:"stack,omitempty"`
 	// Source is the script that logged or threw it.
 	Source string `json:"-"`
 	// Thrown means that nothing caught it.
@@ -68,7 +68,7 @@ type Request struct {
 	SocketFrames []SocketFrame `json:"-"`
 	FramesLost   int           `json:"-"`
 	// Frames say where a failure went unhandled.
-	Frames []stack.Frame `json:"-"`
+	Frames []source.Frame `json:"-"`
 }
 
 // SocketFrame is one WebSocket message.

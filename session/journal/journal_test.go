@@ -5,7 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "agent-browser/internal/seeded"
+	_ "agent-browser/internal/dev/seeded"
 )
 
 func TestEveryErrorIsReportedOnceOrCountedAsDropped(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/lazy"
-	"agent-browser/internal/text"
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/text"
 )
 
 const mostSamples = 3

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"agent-browser/actions"
-	"agent-browser/internal/argv"
-	"agent-browser/internal/cli"
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/command"
 	"agent-browser/internal/config"
-	"agent-browser/internal/fault"
+	"agent-browser/internal/frontend/argv"
+	"agent-browser/internal/frontend/cli"
 )
 
 type page struct{ strings.Builder }

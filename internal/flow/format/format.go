@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/lazy"
+	"agent-browser/internal/base/lazy"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"

@@ -1,0 +1,141 @@
+// Package cli is the command line: it parses, hands over to the daemon or to a local command, and prints.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+	"time"
+
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/browser/tap"
+	"agent-browser/internal/command"
+	"agent-browser/internal/flow"
+	"agent-browser/internal/frontend/argv"
+	"agent-browser/internal/frontend/daemon"
+	"agent-browser/internal/frontend/httpapi"
+	"agent-browser/internal/frontend/mcp"
+	"agent-browser/internal/frontend/script"
+	"agent-browser/internal/frontend/terminal"
+	"agent-browser/internal/host/devserver"
+	"agent-browser/internal/setup"
+	"agent-browser/state"
+)
+
+const noticeDelay = 1500 * time.Millisecond
+
+// Specs lists every command, in the order of the help.
+func Specs() []command.Spec {
+	return slices.Concat(command.Specs, command.LocalSpecs, flow.Specs, script.Specs, setup.Specs, httpapi.Specs, mcp.Specs, completionSpecs)
+}
+
+// Main runs the program and returns its exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
+	if err := tap.StandIn(); err != nil {
+		_, _ = fmt.Fprintln(stderr, err)
+		return fault.ExitBroken
+	}
+	if len(args) == 2 && args[0] == daemon.Argument {
+		ctx, stop := interruptible()
+		defer stop()
+		if err := daemon.Serve(ctx, home.Project{Root: args[1]}, stdout); err != nil {
+			_, _ = fmt.Fprintln(stderr, err)
+			return fault.ExitBroken
+		}
+		return 0
+	}
+	if len(args) == 2 && args[0] == devserver.KeeperArgument {
+		return devserver.Keep(args[1])
+	}
+	if len(args) > 0 && args[0] == completeArgument {
+		_, _ = fmt.Fprint(stdout, complete(args[1:]))
+		return 0
+	}
+	term := terminal.New(stdin, stdout, stderr)
+	asJSON := slices.Contains(args, "--json")
+	reply := run(args, term, &asJSON)
+	return show(reply, term, asJSON)
+}
+
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// run also corrects asJSON, which until the arguments are parsed is a guess.
+func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
+	if len(args) == 1 && (args[0] == "--version" || args[0] == "version") {
+		return command.Reply{Text: argv.Program + " " + daemon.Version()}
+	}
+	invocation, err := argv.Parse(Specs(), args)
+	if err != nil {
+		return command.NewReply("", nil, err, *asJSON)
+	}
+	if *asJSON = command.CommonOf(invocation.Command).JSON; invocation.Help != "" {
+		return command.Reply{Text: invocation.Help}
+	}
+	caller, project, err := command.NewCaller()
+	// Broken settings must not stand between the user and close or doctor.
+	if _, tolerant := invocation.Command.(command.IgnoresSettings); err != nil && !tolerant {
+		return command.NewReply("", nil, err, *asJSON)
+	}
+	client := daemon.Client{Project: project}
+	local, isLocal := invocation.Command.(command.Local)
+	if !isLocal {
+		defer tellOfWaiting(invocation, term)()
+		// A signal ends this process, and the daemon takes the hang-up as its cue to cancel.
+		return client.Run(context.Background(), caller.Request(invocation.Spec, invocation.Command))
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	here := command.Surroundings{Caller: caller, Project: project, Terminal: term, Runner: client}
+	result, err := local.RunLocally(ctx, here)
+	return here.Bound(command.NewReply("", result, err, *asJSON), local)
+}
+
+// tellOfWaiting shows progress on a terminal, and anywhere says what a slow command is waiting for.
+func tellOfWaiting(invocation argv.Invocation, term *terminal.Terminal) (done func()) {
+	activity := invocation.Spec.Name
+	if busy, ok := invocation.Command.(interface{ Activity() string }); ok {
+		activity = busy.Activity()
+	}
+	stop := term.Progress(activity)
+	waiter, ok := invocation.Command.(interface{ Waiting() string })
+	if !ok || waiter.Waiting() == "" {
+		return stop
+	}
+	notice := time.AfterFunc(noticeDelay, func() { term.Warn(waiter.Waiting()) })
+	return func() {
+		notice.Stop()
+		stop()
+	}
+}
+
+func show(reply command.Reply, term *terminal.Terminal, asJSON bool) int {
+	var err error
+	if asJSON && reply.JSON != nil {
+		_, err = fmt.Fprintf(term.Out, "%s\n", reply.JSON)
+	} else {
+		if reply.Text != "" {
+			err = term.Print(reply.Text)
+		}
+		if reply.Failure != nil && !reply.FailureShown {
+			term.Warn(state.FailureLines(reply.Failure)...)
+		}
+	}
+	if reply.Warning != "" {
+		term.Warn(reply.Warning)
+	}
+	if reply.Failure != nil {
+		return reply.Failure.Code.Exit()
+	}
+	if err != nil {
+		term.Warn(state.FailureLines(fault.File(err, "write the output"))...)
+		return fault.ExitFailed
+	}
+	return 0
+}
