@@ -38,7 +38,7 @@ var (
 
 // aim waits for the target to be visible, still, uncovered and, if it must be, enabled.
 func (st *step) aim(target state.Target, how page.Approach) (found aimed, err error) {
-	how.WithAddress, how.IgnoresStorage = target.Ref != "" && st.Record != nil, st.Glancing
+	how.WithAddress = target.Ref != "" && st.Record != nil
 	err = st.retry(func() (err error) {
 		found, err = st.aimOnce(target, how)
 		return err
@@ -59,7 +59,7 @@ func (st *step) aimOnce(target state.Target, how page.Approach) (found aimed, er
 		guess.IfUnchanged = true
 		found, err = aimAt(st.ctx, match, guess)
 	}
-	if !guessed || errors.Is(err, page.ErrChanged) || errors.Is(err, page.ErrElementGone) || errors.Is(err, session.ErrDocumentGone) {
+	if !guessed || errors.Is(err, page.PageChanged) || errors.Is(err, page.ElementGone) || errors.Is(err, session.ErrDocumentGone) {
 		if match, err = st.View.Locate(st.ctx, target, false); err != nil {
 			return aimed{}, err
 		}
@@ -71,7 +71,7 @@ func (st *step) aimOnce(target state.Target, how page.Approach) (found aimed, er
 	// Scrolling makes a virtual list reuse its nodes for other rows.
 	again, err := st.View.Locate(st.ctx, target, false)
 	if err == nil && again.Element != match.Element {
-		err = page.ErrElementGone
+		err = page.ElementGone
 	}
 	return found, err
 }
@@ -111,15 +111,15 @@ func throughFrames(ctx context.Context, match state.Match, aim page.Aim) (found 
 // Obstacle explains why the pointer cannot reach an element, or is nil if it can.
 func Obstacle(match state.Match, aim page.Aim) error {
 	switch aim.Obstacle {
-	case "hidden":
+	case page.Hidden:
 		return fault.New(fault.NotVisible, "%s is hidden", match).WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
-	case "offscreen":
+	case page.Offscreen:
 		return fault.New(fault.NotVisible, "%s is outside the viewport, where no scrolling reaches it", match).WithHint("try a larger viewport with resize:W:H")
-	case "disabled":
+	case page.Disabled:
 		return fault.New(fault.Disabled, "%s is disabled", match).WithHint("do what enables it first")
-	case "moving":
+	case page.Moving:
 		return fault.New(fault.Moving, "%s keeps moving", match).WithHint("stop the motion with `agent-browser emulate --reduced-motion`, or use focus: and press:Enter")
-	case "covered":
+	case page.Covered:
 		return fault.New(fault.Covered, "%s is behind %s", match, aim.Detail).WithHint("close what covers it, then retry")
 	}
 	return nil

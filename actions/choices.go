@@ -120,7 +120,7 @@ func (st *step) upload(target state.Target, written string) error {
 		}
 		pressed, open = found.guarded(), func(tab *session.Tab) error { return tab.Click(st.ctx, found.at, session.Click{}) }
 	} else if field.Disabled {
-		return Obstacle(match, page.Aim{Obstacle: "disabled"})
+		return Obstacle(match, page.Aim{Obstacle: page.Disabled})
 	}
 	st.effect = true
 	return st.input(pressed, false, func(tab *session.Tab) error {

@@ -87,9 +87,9 @@ func (st *step) chooseNative(target state.Target, found aimed, field page.Field,
 	// Options are often fetched.
 	err := st.retry(func() error {
 		options, err := found.Document.NativeOptions(st.ctx, field.ID)
-		if errors.Is(err, page.ErrElementGone) {
+		if errors.Is(err, page.ElementGone) {
 			if found.Match, err = st.View.Locate(st.ctx, target, false); err == nil {
-				field.ID, err = found.ID, page.ErrElementGone
+				field.ID, err = found.ID, page.ElementGone
 			}
 		}
 		if err != nil {
@@ -171,7 +171,7 @@ func (l *optionList) take(target state.Target) error {
 		}
 		// It may have been redrawn, or its node reused.
 		if l.look() == nil && err == nil && l.found.ID != match.ID {
-			return page.ErrElementGone
+			return page.ElementGone
 		}
 		return err
 	})

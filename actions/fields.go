@@ -43,7 +43,7 @@ func (st *step) readBack(target state.Target, was aimed) (*page.Field, error) {
 		return nil, nil
 	}
 	field, err := was.Document.Field(st.ctx, was.ID)
-	if errors.Is(err, page.ErrElementGone) {
+	if errors.Is(err, page.ElementGone) {
 		var match state.Match
 		if match, err = st.View.Locate(st.ctx, target, false); err == nil {
 			field, err = match.Document.Field(st.ctx, match.ID)
@@ -64,7 +64,7 @@ func describe(field page.Field) string {
 }
 
 func wrongElement(field page.Field, what string) error {
-	hints := map[string]string{
+	hints := map[page.FieldKind]string{
 		page.SelectField: "use select:TARGET:OPTION", page.FileField: "use upload:TARGET:PATH", page.Toggle: "use check: or uncheck:", page.Radio: "use check:",
 		page.TextField: "use type:TARGET:TEXT",
 	}

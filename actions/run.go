@@ -34,15 +34,6 @@ type Runner struct {
 	Limit time.Duration
 	// Record, if set, is told of each step that succeeds.
 	Record func(Done)
-	// Glancing leaves the tree unread after a step, whose line then cannot say that it had no effect.
-	Glancing bool
-}
-
-func (r Runner) reading() page.Reading {
-	if r.Glancing {
-		return page.Glance
-	}
-	return page.ForReport
 }
 
 // Done is a step that succeeded.
@@ -80,7 +71,7 @@ func (r Runner) Run(ctx context.Context, batch []Action) (result Result) {
 		if line.Details = st.details; st.shownValue != nil {
 			line.Action += ":" + text.Clip(r.View.Secrets.Known(*st.shownValue), longestShownValue)
 		}
-		line.NoEffect = result.Failure == nil && !st.effect && !r.Glancing
+		line.NoEffect = result.Failure == nil && !st.effect
 		result.Steps, result.Pending = append(result.Steps, line), append(result.Pending, st.settled.Pending...)
 		if len(batch) == 1 {
 			result.OnlyStep = st.label
@@ -109,17 +100,14 @@ type step struct {
 	settled    wait.Settled
 	// begun is the document that began the step while it aimed, and begunAs says how.
 	begun   *session.Document
-	begunAs string
+	begunAs page.Guard
 }
 
 func (st *step) run(action Action) (*state.Tree, error) {
 	st.nextPhase(st.limit())
 	defer func() { st.cancel() }()
 	defer st.View.EndStep()
-	lines := 0
-	if !st.Glancing {
-		lines = st.View.Lines(st.ctx)
-	}
+	lines := st.View.Lines()
 	if err := action.perform(st); err != nil {
 		return nil, explain(err)
 	}
@@ -127,7 +115,7 @@ func (st *step) run(action Action) (*state.Tree, error) {
 		return nil, nil
 	}
 	st.nextPhase(max(st.limit(), StepLimit))
-	tree, err := st.View.Read(st.ctx, st.reading())
+	tree, err := st.View.Read(st.ctx, page.ForReport)
 	if errors.Is(err, session.ErrDocumentGone) || fault.Is(err, fault.DialogOpen) {
 		st.effect = true
 		return nil, nil
@@ -138,13 +126,13 @@ func (st *step) run(action Action) (*state.Tree, error) {
 		st.View.NoteClick(tree, *st.clicked, st.clickedIn)
 	}
 	// A style such as :hover can show things with no change to the DOM.
-	st.effect = st.effect || !st.Glancing && len(tree.Nodes) != lines
+	st.effect = st.effect || len(tree.Nodes) != lines
 	return tree, nil
 }
 
 func explain(err error) error {
 	switch {
-	case errors.Is(err, page.ErrElementGone):
+	case errors.Is(err, page.ElementGone):
 		return fault.New(fault.NotFound, "the target left the page while the step was under way").WithHint("see the page as it is now")
 	case errors.Is(err, session.ErrDocumentGone):
 		return fault.New(fault.NotFound, "the page was navigating, so the step could not be done").WithHint("wait for the next page with `agent-browser wait --load`")
@@ -218,7 +206,7 @@ func (st *step) takeBegun(guarded bool) (begun *session.Document) {
 }
 
 func (st *step) settle(afterFrame bool) (err error) {
-	st.settled, err = wait.Settle(st.parent, st.View.Session, st.limit(), afterFrame, st.reading())
+	st.settled, err = wait.Settle(st.parent, st.View.Session, st.limit(), afterFrame, page.ForReport)
 	st.effect = st.effect || st.settled.Effect
 	st.nextPhase(st.limit())
 	return err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"
 	"agent-browser/wait"
@@ -37,7 +38,7 @@ func (r Runner) Open(ctx context.Context, address string) (outcome state.Outcome
 func (r Runner) loadLimit() time.Duration { return min(cmp.Or(r.Limit, StepLimit), StepLimit) }
 
 func (r Runner) settleLoad(ctx context.Context) ([]string, error) {
-	settled, err := wait.Settle(ctx, r.View.Session, r.loadLimit(), false, r.reading())
+	settled, err := wait.Settle(ctx, r.View.Session, r.loadLimit(), false, page.ForReport)
 	return settled.Pending, err
 }
 

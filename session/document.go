@@ -78,7 +78,7 @@ func (e *ScriptError) Error() string { return firstLine(e.Description) }
 func (d *Document) callAgent(ctx context.Context, request string) (string, error) {
 	result, err := d.run(ctx, page.CallFunction, object{"awaitPromise": true, "returnByValue": true}, request)
 	// A document that was there before we attached has the agent's world, but no agent yet.
-	if missing, ok := errors.AsType[*ScriptError](err); ok && missing.Error() == "ReferenceError: agentBrowser is not defined" && d.markInstalled() {
+	if err == nil && result["value"] == nil && d.markInstalled() {
 		if _, err = d.send(ctx, "Runtime.evaluate", object{"expression": page.AgentScript(), "uniqueContextId": d.context}); err == nil {
 			return d.callAgent(ctx, request)
 		}

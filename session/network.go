@@ -17,10 +17,9 @@ import (
 
 const (
 	// An event stream that a step asked for gets this long to end.
-	streamGrace    = time.Second
-	pollingRepeats = 3
-	mostFlights    = 20000
-	lookupLimit    = time.Second
+	streamGrace = time.Second
+	mostFlights = 20000
+	lookupLimit = time.Second
 )
 
 var (
@@ -28,7 +27,7 @@ var (
 	neverAwaited = []string{"Media", "Prefetch", "Preflight", "Manifest", "CSPViolationReport"}
 	// Dev servers ask these on their own behalf.
 	devToolsRequest = lazy.Regexp(`/__nextjs_|/\.well-known/appspecific/com\.chrome\.devtools`)
-	varyingInURL    = lazy.Regexp(`\?.*|\d+`)
+	varyingInURL    = lazy.Regexp(page.VaryingInURL)
 )
 
 // flight is a request that has not ended.
@@ -167,7 +166,7 @@ func (s *Session) isOfStep(event requestEvent) bool {
 		}
 	}
 	// The hook does not see images, scripts or a worker's requests.
-	return event.Type == "Script" || event.Type == "Document" || s.step.repeats[repeatKey(event.Request.URL)] < pollingRepeats
+	return event.Type == "Script" || event.Type == "Document" || s.step.repeats[repeatKey(event.Request.URL)] < page.PollingRounds
 }
 
 func repeatKey(address string) string { return varyingInURL().ReplaceAllString(address, "") }

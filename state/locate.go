@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
@@ -82,7 +81,7 @@ func (v *View) Match(ctx context.Context, target Target, includeHidden bool) (fo
 }
 
 func explainSelector(err error, link Link) error {
-	if thrown, ok := errors.AsType[*session.ScriptError](err); ok && strings.Contains(thrown.Description, "not a valid selector") {
+	if errors.Is(err, page.BadSelector) {
 		return fault.New(fault.Usage, "%s is not valid CSS", text.Quote(link.Value)).WithHint("to match by text, write text=…; to narrow a match, chain with >>")
 	}
 	return err
@@ -174,7 +173,7 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 			return Match{}, fault.New(fault.NotVisible, "%s matches only what is hidden (%s)", target, text.Count(found.Hidden, "element")).
 				WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
 		}
-		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("%s", v.suggest(ctx, target))
+		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("%s", v.suggest(target))
 	}
 	match := found.All[0]
 	if len(found.All) > 1 {
@@ -190,12 +189,12 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 }
 
 // suggest names the control, in the page as the last command left it, that is most like what a target asked for.
-func (v *View) suggest(ctx context.Context, target Target) string {
+func (v *View) suggest(target Target) string {
 	const otherwise = "take a ref from the page, or look with `agent-browser find TEXT`"
 	if len(target.Chain) != 1 {
 		return otherwise
 	}
-	t := v.lastTree(ctx)
+	t := v.latest
 	if t == nil {
 		return otherwise
 	}

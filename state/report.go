@@ -152,7 +152,7 @@ func (v *View) Report(ctx context.Context, t *Tree, outcome Outcome, options Opt
 			head = append(FailureLines(r.Failure), head...)
 		}
 		body = slices.Concat([]string{r.State.heading}, r.State.Lines, []string{""})
-	} else if t != nil && !t.IsGlance && v.pages[t.tab] == nil && outcome.OnlyStep == OpenStep {
+	} else if t != nil && v.pages[t.tab] == nil && outcome.OnlyStep == OpenStep {
 		v.number(t)
 	}
 	r.text = strings.Join(slices.Concat(head, body, errors), "\n")

@@ -123,8 +123,8 @@ func ParseTarget(written string) (Target, error) {
 func parseLink(part string) (link Link, quoted bool, err error) {
 	link.Engine = "css"
 	if engine := enginePattern().FindStringSubmatch(part); engine != nil {
-		if link.Engine = engine[1]; !slices.Contains(engines, link.Engine) {
-			return link, false, badTarget("%s= is not a kind of target. %s", link.Engine, text.DidYouMean(link.Engine+"=", suffixed(engines, "="), ""))
+		if link.Engine = page.Engine(engine[1]); !slices.Contains(engines, engine[1]) {
+			return link, false, badTarget("%s= is not a kind of target. %s", link.Engine, text.DidYouMean(engine[1]+"=", suffixed(engines, "="), ""))
 		}
 		part = part[len(engine[0]):]
 	}

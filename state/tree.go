@@ -40,8 +40,6 @@ func (n *Node) Element() session.Element { return session.Element{Document: n.do
 type Tree struct {
 	page.Snapshot
 	Nodes []Node
-	// IsGlance means that the nodes were not read.
-	IsGlance bool
 
 	tab       int
 	top       *session.Document
@@ -137,23 +135,6 @@ func readTree(ctx context.Context, tab *session.Tab, previous *Tree, reading pag
 		tree.Nodes = previous.Nodes
 	}
 	return tree, nil
-}
-
-// glance gives a tree with no nodes.
-func glance(ctx context.Context, tab *session.Tab) (*Tree, error) {
-	documents, err := tab.Documents(ctx)
-	if err != nil {
-		return nil, err
-	}
-	snapshots := make([]page.Snapshot, len(documents))
-	err = session.Each(documents, func(i int, d *session.Document) (err error) {
-		snapshots[i], err = d.Snapshot(ctx, page.Glance)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &Tree{Snapshot: snapshots[0], tab: tab.ID, top: documents[0], IsGlance: true}, nil
 }
 
 func (t *Tree) setNodes(nodes []Node) {

@@ -17,8 +17,6 @@ type View struct {
 	pages    map[int]*shownPage
 	shownTab int
 	latest   *Tree
-	// glanced means that a command has since looked at the page without reading its tree.
-	glanced bool
 	// used lists the refs that the current batch has acted on since the page was last read.
 	used []string
 	// lastClick is in the coordinates of the page, not of the viewport.
@@ -45,12 +43,6 @@ func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
 	tab, err := v.Current()
 	if err != nil {
 		return nil, err
-	}
-	if reading != page.Lazy {
-		v.glanced = reading == page.Glance
-	}
-	if reading == page.Glance {
-		return glance(ctx, tab)
 	}
 	if v.latest, err = readTree(ctx, tab, v.latest, reading); err != nil {
 		return nil, err
@@ -89,20 +81,12 @@ func (v *View) EndBatch() {
 	}
 }
 
-// lastTree is the page as the last command left it, or nil. One that was only glanced at is read now.
-func (v *View) lastTree(ctx context.Context) *Tree {
-	if v.glanced {
-		_, _ = v.Read(ctx, page.ForReport) // whatever follows meets the same obstacle
+// Lines counts the lines of the page as it was last read.
+func (v *View) Lines() int {
+	if v.latest == nil {
+		return 0
 	}
-	return v.latest
-}
-
-// Lines counts the lines of the page as the last command left it.
-func (v *View) Lines(ctx context.Context) int {
-	if t := v.lastTree(ctx); t != nil {
-		return len(t.Nodes)
-	}
-	return 0
+	return len(v.latest.Nodes)
 }
 
 func withoutFragment(address string) string {

@@ -60,7 +60,7 @@ func Until(ctx context.Context, v *state.View, turn Turn, conditions []Condition
 
 // isPassing says whether waiting on may get past an error.
 func isPassing(err error) bool {
-	return errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ErrElementGone) || fault.Is(err, fault.DialogOpen)
+	return errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ElementGone) || fault.Is(err, fault.DialogOpen)
 }
 
 func checkAll(ctx context.Context, v *state.View, conditions []Condition, instead []string, limit time.Duration) (obstacle error) {
@@ -106,7 +106,7 @@ func pause(ctx context.Context, v *state.View, rest, limit time.Duration) {
 	defer cancel()
 	top, err := v.Top(ctx)
 	if err == nil {
-		err = top.NextChange(ctx, limit)
+		err = top.NextChange(ctx, limit.Milliseconds())
 	}
 	if err != nil {
 		Sleep(ctx, limit/4)
@@ -127,7 +127,7 @@ func Retry(ctx context.Context, v *state.View, limit time.Duration, attempt func
 	for {
 		started := time.Now()
 		err := attempt()
-		mayPass := errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ErrElementGone)
+		mayPass := errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ElementGone)
 		for _, code := range []fault.Code{fault.NotFound, fault.NotVisible, fault.Disabled, fault.Covered, fault.Moving} {
 			mayPass = mayPass || fault.Is(err, code)
 		}

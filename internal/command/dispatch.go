@@ -152,7 +152,7 @@ func (c *Call) deadline(ctx context.Context, own time.Duration) (context.Context
 }
 
 func (c *Call) runner() actions.Runner {
-	runner := actions.Runner{Dir: c.Dir, BaseURL: c.Settings.BaseURL, Limit: c.timeout, Glancing: c.Unread}
+	runner := actions.Runner{Dir: c.Dir, BaseURL: c.Settings.BaseURL, Limit: c.timeout}
 	if c.live != nil {
 		runner.View = c.view()
 	}

@@ -153,8 +153,8 @@ func (i *Inspect) inspect(ctx context.Context, c *Call, match state.Match, ref s
 	mask := c.masker()
 	e := inspected{Ref: ref, Role: facts.Role, Name: facts.Name, Tag: facts.Tag, Box: facts.Box, Value: facts.Value, Problems: facts.Problems, Attributes: map[string]*string{}}
 	fieldName := ""
-	if at := slices.IndexFunc(facts.Attributes, func(pair [2]string) bool { return pair[0] == "name" }); at >= 0 {
-		fieldName = facts.Attributes[at][1]
+	if at := slices.IndexFunc(facts.Attributes, func(pair page.Attribute) bool { return pair.Name == "name" }); at >= 0 {
+		fieldName = facts.Attributes[at].Value
 	}
 	maskValue := func(value string) string {
 		if facts.Secret && value != "" {
@@ -167,11 +167,11 @@ func (i *Inspect) inspect(ctx context.Context, c *Call, match state.Match, ref s
 	}
 	var attributes []string
 	for _, pair := range facts.Attributes {
-		value := mask.Named(pair[0], pair[1])
-		if pair[0] == "value" || pair[0] == "content" {
-			value = maskValue(pair[1])
+		value := mask.Named(pair.Name, pair.Value)
+		if pair.Name == "value" || pair.Name == "content" {
+			value = maskValue(pair.Value)
 		}
-		e.Attributes[pair[0]], attributes = &value, append(attributes, strings.TrimSuffix(pair[0]+"="+text.Quote(text.Clip(value, 200)), `=""`))
+		e.Attributes[pair.Name], attributes = &value, append(attributes, strings.TrimSuffix(pair.Name+"="+text.Quote(text.Clip(value, 200)), `=""`))
 	}
 	i.answer(&e, facts, mask.Text(facts.HTML))
 	if len(e.lines) == 0 {

@@ -52,20 +52,10 @@ func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outco
 	}
 	switch {
 	case tree != nil:
-	case c.Unread || options.NoState && outcome.OnlyStep != state.OpenStep:
-		readAs(page.Glance)
 	case options.Full || options.Scope != nil:
 		readAs(page.Thorough)
 	default:
 		readAs(page.ForReport)
-	}
-	if tree != nil && tree.IsGlance && !options.NoState {
-		if outcome.Failure != nil || tree.BuildError != nil || view.Errors(ctx, options, false).NewCount() > 0 {
-			readAs(page.ForReport)
-		} else {
-			options.NoState = true
-			defer view.TakeEvents(true)
-		}
 	}
 	// What an interrupted caller never reads must not count as shown.
 	if _, err := view.Current(); err != nil || ctx.Err() != nil {

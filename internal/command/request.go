@@ -60,8 +60,6 @@ type Request struct {
 	JSON bool `json:"json"`
 	// Strict makes every report fail on a new error, as in a flow.
 	Strict bool `json:"strict,omitempty"`
-	// Unread means that the caller uses no refs, and reads a report only if it fails. The tree is then read only for a failure.
-	Unread bool `json:"-"`
 }
 
 // Request wraps a parsed command.

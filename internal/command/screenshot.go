@@ -116,7 +116,7 @@ func (s *Screenshot) take(ctx context.Context, c *Call, quality int) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	scroll, err := top.PrepareForPicture(ctx)
+	scroll, err := top.PrepareForScreenshot(ctx)
 	if err != nil {
 		return nil, err
 	}

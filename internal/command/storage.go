@@ -23,7 +23,9 @@ type Area struct {
 func (a *Area) Check() error { return oneOf("--area", a.Area, []string{"local", "session"}) }
 
 // Storage is the area's name in JavaScript.
-func (a *Area) Storage() string { return cmp.Or(a.Area, "local") + "Storage" }
+func (a *Area) Storage() page.StorageArea {
+	return page.StorageArea(cmp.Or(a.Area, "local") + "Storage")
+}
 
 func (a *Area) with(ctx context.Context, c *Call, use func(context.Context, *session.Document) error) error {
 	ctx, cancel := c.deadline(ctx, actions.StepLimit)
@@ -32,7 +34,7 @@ func (a *Area) with(ctx context.Context, c *Call, use func(context.Context, *ses
 	if err == nil {
 		err = use(ctx, top)
 	}
-	if thrown, ok := errors.AsType[*session.ScriptError](err); ok {
+	if thrown, ok := errors.AsType[*page.Error](err); ok {
 		return fault.New(fault.ValueRefused, "the page's %s cannot be used: %v", a.Storage(), thrown).WithHint("open a page of the app first, and mind the storage's quota")
 	}
 	return err
@@ -96,7 +98,7 @@ func (s *StorageSet) Run(ctx context.Context, c *Call) (Result, error) {
 		c.view().Secrets.Remember(s.Value)
 	}
 	c.record(s)
-	return Message{text.OneLine("set " + s.Key + " in " + s.Storage())}, nil
+	return Message{text.OneLine("set " + s.Key + " in " + string(s.Storage()))}, nil
 }
 
 // StorageClear empties web storage.
@@ -118,5 +120,5 @@ func (s *StorageClear) Run(ctx context.Context, c *Call) (Result, error) {
 		return nil, err
 	}
 	c.record(s)
-	return Message{text.OneLine("cleared " + cmp.Or(s.Key, s.Storage()))}, nil
+	return Message{text.OneLine("cleared " + cmp.Or(s.Key, string(s.Storage())))}, nil
 }

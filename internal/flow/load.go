@@ -13,7 +13,6 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/home"
-	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/config"
@@ -26,8 +25,6 @@ const (
 	// allowError is the one line that is no command: it lets the errors that match pass, in the whole flow.
 	allowError = "allow-error"
 )
-
-var mayNeedRefs = lazy.Regexp(`[a-z]_\d|^--annotate`)
 
 // Specs lists the package's commands.
 var Specs = []command.Spec{
@@ -44,8 +41,6 @@ type flow struct {
 	allowed []string
 	// secrets are the values of its variables.
 	secrets []string
-	// usesRefs is true wherever it might be.
-	usesRefs bool
 }
 
 type line struct {
@@ -153,7 +148,6 @@ func (f *flow) add(written format.Line, variable func(string) (string, bool)) (e
 	if err := checkFitsAFlow(invocation); err != nil {
 		return fault.New(fault.Usage, "%v", err)
 	}
-	f.usesRefs = f.usesRefs || slices.ContainsFunc(args, mayNeedRefs().MatchString)
 	f.lines = append(f.lines, line{written, invocation})
 	return nil
 }

@@ -80,7 +80,6 @@ func (r *run) send(ctx context.Context, name string, parsed any, asJSON bool) co
 	spec, _ := command.Lookup(name)
 	request := r.here.Request(spec, parsed)
 	request.Session, request.JSON, request.Strict, request.Dir = r.session, asJSON, true, r.flow.dir
-	request.Unread = r.test.Report == "" && !r.flow.usesRefs
 	request.Settings.IgnoreErrors = slices.Concat(request.Settings.IgnoreErrors, r.flow.allowed)
 	request.Settings.Screenshot.Type, request.Settings.Screenshot.Quality, request.Settings.Screenshot.FullPage = "jpeg", pictureQuality, false
 	return r.here.Runner.Run(ctx, request)

@@ -7,6 +7,7 @@ import (
 	"time"
 )
 
+//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls request response Notice Inspected
 //go:generate go run agent-browser/internal/dev/bundle script src/hook/main.ts generated/hook.js
 //go:generate go run agent-browser/internal/dev/bundle script src/agent/main.ts generated/agent.js
 //go:generate go run agent-browser/internal/dev/bundle library src/library/main.ts generated/library.js
@@ -29,17 +30,15 @@ const (
 	ScriptURL = "agent-browser:page"
 
 	// CallFunction runs one of the agent's calls. It takes one string, since Chromium compiles each argument.
-	CallFunction = "request => agentBrowser.call(request)"
+	// It returns undefined where the agent has not been installed.
+	CallFunction = "request => globalThis.agentBrowser?.call(request)"
 	// ShowPickerFunction opens the chooser of the file input that has an id.
 	ShowPickerFunction = "id => agentBrowser.showPicker(id)"
 	// ElementFunction returns the element that has an id.
 	ElementFunction = "id => agentBrowser.elementOf(id)"
 
-	// RequestOfStep is the function through which the hook sends a request that the step caused,
-	// so that its initiator stack says so.
-	RequestOfStep = "requestOfStep"
-	// RequestInBackground is the one for any other request.
-	RequestInBackground = "requestInBackground"
+	// ClockEvent has the hook shift the date by the milliseconds in its detail.
+	ClockEvent = "agent-browser:clock"
 
 	sourceURL = "\n//# sourceURL=" + ScriptURL + "\n"
 )
@@ -49,7 +48,7 @@ func HookScript() string { return hookBundle + sourceURL }
 
 // ClockScript has the hook shift the date.
 func ClockScript(by time.Duration) string {
-	return fmt.Sprintf(`dispatchEvent(new CustomEvent("agent-browser:clock", { detail: %d }))`, by.Milliseconds())
+	return fmt.Sprintf(`dispatchEvent(new CustomEvent(%q, { detail: %d }))`, ClockEvent, by.Milliseconds())
 }
 
 // AgentScript runs in World at document start.
@@ -67,25 +66,7 @@ func withLibrary(parameter, result string) string {
 
 // Inspected is what InspectFunction returns.
 type Inspected struct {
-	Text string `json:"text"`
+	Text string `json:"text,omitempty"`
 	// JSON is set only where JSON holds the value without loss.
-	JSON string `json:"json"`
+	JSON string `json:"json,omitempty"`
 }
-
-// Notice is a fact that the agent sends as it happens.
-type Notice struct {
-	Kind string `json:"kind"`
-	Text string `json:"text"`
-}
-
-// The kinds of Notice.
-const (
-	Seen           = "seen"
-	Invalid        = "invalid"
-	Secret         = "secret"
-	Download       = "download"
-	Chooser        = "chooser"
-	PointerLanded  = "pointerLanded"
-	PointerBlocked = "pointerBlocked"
-	ClickLost      = "clickLost"
-)

@@ -25,8 +25,8 @@ type Node struct {
 	Role  string `json:"role"`
 	Name  string `json:"name"`
 	// Kind is the first half of its ref, or empty where it gets none.
-	Kind   string  `json:"kind"`
-	States []State `json:"states"`
+	Kind   string  `json:"kind,omitempty"`
+	States []State `json:"states,omitempty"`
 	Flags  Flags   `json:"flags"`
 }
 
@@ -44,19 +44,23 @@ type Snapshot struct {
 	Title      string      `json:"title"`
 	Above      int         `json:"above"`
 	Below      int         `json:"below"`
-	BuildError *BuildError `json:"buildError"`
+	BuildError *BuildError `json:"buildError,omitempty"`
 	// Changed means that Nodes differ from those of the previous Snapshot.
 	Changed bool `json:"-"`
 }
 
+// snapshotPatch builds a tree out of the one that the daemon has.
 type snapshotPatch struct {
 	Snapshot
-	Version int `json:"version"`
-	Patch   []struct {
-		From  int    `json:"from"`
-		Count int    `json:"count"`
-		Nodes []Node `json:"nodes"`
-	} `json:"patch"`
+	Version int     `json:"version"`
+	Patch   []piece `json:"patch"`
+}
+
+// piece is either a run of the previous nodes, or new ones.
+type piece struct {
+	From  int    `json:"from"`
+	Count int    `json:"count"`
+	Nodes []Node `json:"nodes,omitempty"`
 }
 
 // Reading says how much of the page a Snapshot may take on trust.
@@ -67,8 +71,6 @@ const (
 	// Lazy trusts the last tree while the DOM is unchanged, and leaves the step open.
 	// That is enough to check a ref, but not to report, since styles can change alone.
 	Lazy Reading = "lazy"
-	// Glance ends the step, and reads all but the Nodes.
-	Glance Reading = "glance"
 	// ForReport ends the step, and walks all but the unchanged off-screen rows of long lists.
 	ForReport Reading = "report"
 	// Thorough walks those too.
@@ -82,7 +84,7 @@ const (
 	endDelay = 4 * time.Millisecond
 )
 
-type lookAhead struct {
+type snapshotAhead struct {
 	Snapshot
 	reading Reading
 	step    int
@@ -97,15 +99,13 @@ func (a *Agent) Snapshot(ctx context.Context, reading Reading) (snapshot Snapsho
 		snapshot = ahead.Snapshot
 		a.endSoon(context.WithoutCancel(ctx), ahead.step)
 	} else {
-		reply, err := call[snapshotPatch](ctx, a, "snapshot", a.version, reading)
+		reply, err := a.step.Snapshot(ctx, a.version, reading)
 		if err != nil {
 			return snapshot, err
 		}
 		snapshot = a.apply(reply)
 	}
-	if reading != Glance {
-		snapshot.Changed, a.changed = a.changed, false
-	}
+	snapshot.Changed, a.changed = a.changed, false
 	return snapshot, nil
 }
 
@@ -113,15 +113,12 @@ func (a *Agent) endSoon(ctx context.Context, step int) {
 	a.endedStep.Store(&step)
 	time.AfterFunc(endDelay, func() {
 		if a.endedStep.CompareAndSwap(&step, nil) {
-			_ = a.do(ctx, "end", step) // a page that does not answer is found out by the next call
+			_ = a.step.End(ctx, step) // a page that does not answer is found out by the next call
 		}
 	})
 }
 
 func (a *Agent) apply(reply snapshotPatch) Snapshot {
-	if reply.Version == 0 {
-		return reply.Snapshot // a Glance
-	}
 	size := 0
 	for _, piece := range reply.Patch {
 		size += piece.Count + len(piece.Nodes)
@@ -135,9 +132,4 @@ func (a *Agent) apply(reply snapshotPatch) Snapshot {
 	}
 	a.version, reply.Nodes = reply.Version, a.nodes
 	return reply.Snapshot
-}
-
-// IDsInside lists an element and all that is drawn under it.
-func (a *Agent) IDsInside(ctx context.Context, id int) ([]int, error) {
-	return call[[]int](ctx, a, "idsInside", id)
 }

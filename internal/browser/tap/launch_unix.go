@@ -85,7 +85,7 @@ func StandIn() error {
 	}
 	err := errors.Join(swapPipe(socket), os.Unsetenv(variable))
 	if err == nil {
-		err = unix.Exec(browser, append([]string{browser}, tuned(os.Args[1:])...), os.Environ())
+		err = unix.Exec(browser, append([]string{browser}, os.Args[1:]...), os.Environ())
 	}
 	return fmt.Errorf("cannot run %s: %w", browser, err)
 }
@@ -105,15 +105,4 @@ func swapPipe(socket string) error {
 		_, err = io.Copy(io.Discard, daemon)
 	}
 	return errors.Join(err, unix.Dup2(pair[1], commandsFile), unix.Dup2(pair[1], repliesFile), unix.Close(pair[0]), unix.Close(pair[1]))
-}
-
-// tuned lets a frame outlive its documents, which makes a small page load sooner.
-// Only here can the feature join Playwright's list, which a second such argument would replace.
-func tuned(args []string) []string {
-	for i, arg := range args {
-		if strings.HasPrefix(arg, "--disable-features=") {
-			args[i] += ",RenderDocument"
-		}
-	}
-	return args
 }

@@ -6,9 +6,6 @@ export const HELLO = "agent-browser:hello";
 /** Cancelled by a hook that is already installed. */
 export const PROBE = "agent-browser:probe";
 
-/** Its detail is by how many ms to shift the date. The daemon sends it. */
-export const CLOCK = "agent-browser:clock";
-
 /** Who set off the code that is running now. */
 export type Cause = "step" | "background" | "unknown";
 

@@ -1,4 +1,5 @@
 // Names an element by its markup, for a flow, where its role and name do not tell it apart.
+import type { Address } from "../../generated/protocol";
 import { queryAll } from "./dom";
 
 /** Ids that a framework made up differ on the next run. */
@@ -17,8 +18,8 @@ function pathInRoot(el: Element): string {
   return steps.join(" > ");
 }
 
-/** Mirrors page.Address: a unique test id, or else CSS for each root on the way to the element. */
-export function addressOf(el: Element) {
+/** A unique test id, or else CSS for each root on the way to the element. */
+export function addressOf(el: Element): Address {
   const testID = el.getAttribute("data-testid");
   if (testID && queryAll(`[data-testid="${CSS.escape(testID)}"]`).length === 1) return { testID };
   const css = [pathInRoot(el)];

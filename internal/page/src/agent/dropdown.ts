@@ -1,8 +1,8 @@
 // Dropdowns that are not a native select.
+import type { Point } from "../../generated/protocol";
 import { closest, contains, descendants, parentOf, queryAll, referencedBy, syncMarks, tidy } from "./dom";
 import { elementOf, lend } from "./ids";
 import { flatten } from "./lines";
-import type { Point } from "./pointer";
 import { isField, roleOf } from "./roles";
 import { isDisabled, valueOf } from "./states";
 import { visibleText } from "./text";

@@ -1,9 +1,8 @@
 // Facts sent to the daemon as they happen, so that a navigation cannot take them along.
-
-export type NoticeKind = "seen" | "invalid" | "secret" | "download" | "chooser" | "pointerLanded" | "pointerBlocked" | "clickLost";
-
-declare const agentBrowserNotify: (payload: string) => void;
+import { Binding } from "../../generated/protocol";
+import type { Notice, NoticeKind } from "../../generated/protocol";
 
 export function emit(kind: NoticeKind, text = ""): void {
-  agentBrowserNotify(JSON.stringify({ kind, text: text.toWellFormed() }));
+  const notify = Reflect.get(globalThis, Binding) as (payload: string) => void;
+  notify(JSON.stringify({ kind, text: text.toWellFormed() } satisfies Notice));
 }

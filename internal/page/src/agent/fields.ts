@@ -1,10 +1,12 @@
 // Facts about form fields, and the few changes to them that cannot be made with real input.
+import type { Field, FieldKind } from "../../generated/protocol";
 import { closest, descendants, focusedElement, shadowOf, tidy } from "./dom";
 import { ask } from "./hook";
 import { elementOf, lend } from "./ids";
 import { describe, nameOf } from "./names";
 import { CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
-import { checkedState, isDisabled, isReadOnly, isSecret, valueOf } from "./states";
+import { isSecret } from "./secrets";
+import { checkedState, isDisabled, isReadOnly, valueOf } from "./states";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
 
@@ -22,7 +24,7 @@ export function fieldFor(el: Element): Element {
   return inner.length === 1 ? inner[0]! : el;
 }
 
-function kindOf(el: Element): string {
+function kindOf(el: Element): FieldKind {
   if (el instanceof HTMLSelectElement) return "select";
   if (el instanceof HTMLTextAreaElement) return "text";
   if (isEditor(el)) return "editor";
@@ -39,8 +41,7 @@ function needsKeys(el: Element): boolean {
   return inline !== null || el.hasAttribute("maxlength") || ask("listensToKeys") !== false;
 }
 
-/** Mirrors page.Field. */
-function factsOf(el: Element) {
+function factsOf(el: Element): Field {
   const kind = kindOf(el);
   return {
     id: lend(el),
@@ -124,10 +125,10 @@ export function nativeOptions(id: number) {
   }));
 }
 
-export function selectNative(id: number, indexes: number[]): void {
+export function selectNative(id: number, indexes: number[] | null): void {
   const select = elementOf(id) as HTMLSelectElement;
   select.focus();
-  if (select.multiple) for (const option of select.options) option.selected = indexes.includes(option.index);
-  else select.selectedIndex = indexes[0]!;
+  if (select.multiple) for (const option of select.options) option.selected = indexes!.includes(option.index);
+  else select.selectedIndex = indexes![0]!;
   announce(select);
 }

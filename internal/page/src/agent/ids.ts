@@ -1,4 +1,5 @@
 // Numbers by which the daemon knows elements. They live here, never in the app's markup.
+import { CallError } from "./failure";
 
 const ids = new WeakMap<Element, number>();
 const lent = new Map<number, WeakRef<Element>>();
@@ -27,7 +28,6 @@ export const isPresent = (id: number) => lent.get(id)?.deref()?.isConnected;
 
 export function elementOf(id: number): Element {
   const el = lent.get(id)?.deref();
-  // The daemon knows this message.
-  if (!el?.isConnected) throw new Error("element is gone");
+  if (!el?.isConnected) throw new CallError("elementGone", "the element is gone");
   return el;
 }

@@ -1,20 +1,15 @@
 // What `inspect` and screenshots ask about an element.
+import type { Inspection, Questions } from "../../generated/protocol";
+import { shortAnimationsEnded } from "./animations";
 import { closest, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, nameOf } from "./names";
 import { frameToPage, obstacleInPlace } from "./pointer";
-import { shortAnimationsEnded } from "./settle";
 import { roleOf } from "./roles";
-import { isDisabled, isInert, isSecret, valueOf } from "./states";
+import { isSecret } from "./secrets";
+import { isDisabled, isInert, valueOf } from "./states";
 import { visibleText } from "./text";
 import { isVisible, sightOf, standInFor } from "./visibility";
-
-/** Mirrors page.Questions. */
-interface Questions {
-  text: boolean;
-  html: boolean;
-  css: string[] | null;
-}
 
 function whyHidden(el: Element): string {
   const sights = new Map();
@@ -63,7 +58,7 @@ export function boxOf(id: number) {
   return { x, y, width, height };
 }
 
-export function inspect(id: number, asked: Questions) {
+export function inspect(id: number, asked: Questions): Inspection {
   syncMarks();
   const el = elementOf(id);
   const style = getComputedStyle(el);
@@ -72,7 +67,7 @@ export function inspect(id: number, asked: Questions) {
     name: nameOf(el),
     tag: el.localName,
     box: boxOf(id),
-    attributes: [...el.attributes].map(({ name, value }) => [name, value.toWellFormed()]),
+    attributes: [...el.attributes].map(({ name, value }) => ({ name, value: value.toWellFormed() })),
     value: valueOf(el),
     secret: isSecret(el),
     problems: problemsOf(el),
@@ -85,7 +80,7 @@ export function inspect(id: number, asked: Questions) {
 export const frameOrigin = (id: number) => frameToPage(elementOf(id) as HTMLElement, 0, 0);
 
 /** A blinking caret would make two pictures of one page differ. An animation hides it with no change to the markup. */
-export async function prepareForPicture() {
+export async function prepareForScreenshot() {
   await shortAnimationsEnded();
   const focused = focusedElement();
   if (focused?.matches(":read-write")) focused.animate({ caretColor: ["transparent", "transparent"] }, 2000);

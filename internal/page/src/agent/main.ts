@@ -1,25 +1,28 @@
 // The agent: runs in an isolated world of every frame, gathers facts and watches. The daemon decides.
+import type { Calls, Request, Response, StepCalls } from "../../generated/protocol";
 import { addressOf } from "./address";
-import { approach, settleAndLook } from "./combined";
+import { approach, settleAndRead } from "./combined";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
+import { failureOf } from "./failure";
 import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue, showPicker } from "./fields";
 import { installGuard } from "./guard";
 import { elementOf, idOf } from "./ids";
-import { boxOf, frameOrigin, inspect, prepareForPicture } from "./inspect";
+import { boxOf, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
 import { dropPoint, throughFrame } from "./pointer";
 import { matchAt, matchByID, query } from "./query";
+import { nextFrame } from "./schedule";
 import { scroll, scrollIntoView } from "./scroll";
-import { begin, end, nextFrame } from "./settle";
+import { begin, end } from "./settle";
 import { snapshot } from "./snapshot";
 import { readStorage, writeStorage } from "./storage";
 import { text } from "./text";
 import { nextChange, startWatching, watchDocument } from "./watch";
 
-const calls = {
+const calls: Calls & StepCalls = {
   snapshot,
   begin,
-  settleAndLook,
+  settle: settleAndRead,
   end,
   nextFrame,
   nextChange,
@@ -45,21 +48,26 @@ const calls = {
   scrollIntoView,
   inspect,
   frameOrigin,
-  prepareForPicture,
+  prepareForScreenshot,
   readStorage,
   writeStorage,
-  boxesOf: (ids: number[]) => ids.map(boxOf),
-  addressOf: (id: number) => addressOf(elementOf(id)),
-  idsInside: (id: number) => [elementOf(id), ...descendants(elementOf(id))].map(idOf),
+  boxes: (ids) => (ids ?? []).map(boxOf),
+  address: (id) => addressOf(elementOf(id)),
+  idsInside: (id) => [elementOf(id), ...descendants(elementOf(id))].map(idOf),
 };
 
-async function call(request: string): Promise<string> {
-  const [name, args, endedStep] = JSON.parse(request) as [keyof typeof calls, unknown[], number | null];
-  watchDocument();
-  if (endedStep !== null) end(endedStep);
-  const run = calls[name] as (...values: unknown[]) => unknown;
-  return JSON.stringify((await run(...args)) ?? null);
+async function answer({ name, args, endedStep }: Request): Promise<Response> {
+  try {
+    watchDocument();
+    if (endedStep !== null) end(endedStep);
+    const run = calls[name as keyof typeof calls] as (...values: unknown[]) => unknown;
+    return { value: (await run(...args)) ?? undefined };
+  } catch (thrown) {
+    return { error: failureOf(thrown) };
+  }
 }
+
+const call = async (request: string) => JSON.stringify(await answer(JSON.parse(request)));
 
 if (!("agentBrowser" in globalThis)) {
   Object.assign(globalThis, { agentBrowser: { call, elementOf, showPicker } });

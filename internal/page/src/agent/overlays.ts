@@ -1,11 +1,6 @@
 // Reads the error overlays of Vite, Next.js and webpack.
+import type { BuildError } from "../../generated/protocol";
 import { shadowOf } from "./dom";
-
-export interface BuildError {
-  message: string;
-  file: string;
-  frame: string;
-}
 
 const WEBPACK_OVERLAY = "webpack-dev-server-client-overlay";
 

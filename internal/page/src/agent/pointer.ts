@@ -1,20 +1,14 @@
 // Finds the point at which the pointer reaches an element, or says what is in the way.
+import type { Aim, Point } from "../../generated/protocol";
+import { runningAnimations } from "./animations";
 import { closest, contains, elementAt, parentOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, labelsOf } from "./names";
 import { CONTROL_ROLES, isField, roleOf } from "./roles";
-import { nextFrame, runningAnimations } from "./settle";
+import { nextFrame } from "./schedule";
 import { isDisabled } from "./states";
 import { isVisible, standInFor } from "./visibility";
 import { wasJustRestyled } from "./watch";
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-/** Mirrors page.Aim. */
-type Aim = Partial<Point> & { obstacle?: "hidden" | "disabled" | "moving" | "covered" | "offscreen"; detail?: string; scrolled?: boolean };
 
 const SPOTS = [
   [0.5, 0.5],
@@ -142,7 +136,7 @@ export async function aim(id: number, mustBeEnabled: boolean): Promise<Aim> {
 }
 
 /** A sortable list makes room only once the pointer has passed the middle of an item. */
-export function dropPoint(id: number, fromX: number, fromY: number): Aim {
+export function dropPoint(id: number, { x: fromX, y: fromY }: Point): Aim {
   const el = elementOf(id);
   const before = el.getBoundingClientRect();
   const scrolled = before.top + before.height / 2 < 0 || before.top + before.height / 2 > innerHeight || before.right < 0 || before.left > innerWidth;
@@ -154,7 +148,7 @@ export function dropPoint(id: number, fromX: number, fromY: number): Aim {
 }
 
 /** Carries a point in a frame into this document. */
-export async function throughFrame(id: number, x: number, y: number): Promise<Aim> {
+export async function throughFrame(id: number, { x, y }: Point): Promise<Aim> {
   const frame = elementOf(id) as HTMLElement;
   if (await isMoving(frame)) return { obstacle: "moving" };
   const attempt = (): Aim => {

@@ -1,5 +1,7 @@
 // Finds the elements of one frame that match one link of a target's chain.
+import type { Match, Point, Selector } from "../../generated/protocol";
 import { allRoots, childrenOf, closest, contains, descendants, elementAt, isElement, isText, syncMarks, tidy } from "./dom";
+import { CallError } from "./failure";
 import { elementOf, lend } from "./ids";
 import { labelOf, nameOf } from "./names";
 import { CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
@@ -7,14 +9,6 @@ import { checkedState, isDisabled } from "./states";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
 import { watchAllRoots } from "./watch";
-
-/** Mirrors page.Selector. */
-export interface Selector {
-  engine: "role" | "text" | "label" | "placeholder" | "testid" | "css";
-  value: string;
-  /** For a role: its name, and states such as checked or level. */
-  filters?: Record<string, string>;
-}
 
 const INEXACT = 1;
 const SAME_BUT_CASE = 2;
@@ -79,6 +73,15 @@ function byText(scope: Element, wanted: string, includeHidden: boolean): Map<Ele
   return new Map([...found].toReversed());
 }
 
+function checkCSS(css: string): string {
+  try {
+    document.createDocumentFragment().querySelector(css);
+  } catch {
+    throw new CallError("badSelector", `${css} is not valid CSS`);
+  }
+  return css;
+}
+
 function byCSS(scope: Element, css: string): Element[] {
   const isPage = scope === document.documentElement;
   const roots = allRoots().filter((root) => root instanceof ShadowRoot && contains(scope, root.host));
@@ -94,7 +97,7 @@ function candidates(scope: Element, selector: Selector, includeHidden: boolean):
   const ranked = (score: (el: Element) => number) => descendants(scope).map((el): [Element, number] => [el, score(el)]);
   switch (selector.engine) {
     case "css":
-      return byCSS(scope, selector.value).map((el) => [el, EXACT]);
+      return byCSS(scope, checkCSS(selector.value)).map((el) => [el, EXACT]);
     case "testid":
       return byCSS(scope, `[data-testid="${CSS.escape(selector.value)}"]`).map((el) => [el, EXACT]);
     case "placeholder":
@@ -113,8 +116,7 @@ function candidates(scope: Element, selector: Selector, includeHidden: boolean):
   }
 }
 
-/** Mirrors page.Match. */
-export function matchOf(el: Element, score = EXACT) {
+export function matchOf(el: Element, score = EXACT): Match {
   const control = closest(el, (outer) => CONTROL_ROLES.has(roleOf(outer)));
   const shown = control ?? el;
   const role = roleOf(shown);
@@ -148,7 +150,7 @@ export function query(selector: Selector, scopeIDs: number[] | null, includeHidd
   return { matches, hidden, frames: frames.filter((frame) => includeHidden || isVisible(frame, sights)).map(lend) };
 }
 
-export function matchAt(x: number, y: number) {
+export function matchAt({ x, y }: Point) {
   syncMarks();
   const el = elementAt(x, y);
   return el && matchOf(el);

@@ -1,6 +1,6 @@
+import type { Point } from "../../generated/protocol";
 import { closest, elementAt } from "./dom";
 import { elementOf } from "./ids";
-import type { Point } from "./pointer";
 import { scrollsByWheel } from "./shape";
 import { noteEffect } from "./watch";
 

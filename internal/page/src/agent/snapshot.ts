@@ -1,4 +1,6 @@
 // Sends the tree to the daemon as a patch on the one that it already has.
+import { BehindModal, InView, Row } from "../../generated/protocol";
+import type { Node as WireNode, Piece, Reading, SnapshotPatch } from "../../generated/protocol";
 import { idOf, lend } from "./ids";
 import { flatten } from "./lines";
 import type { Line } from "./lines";
@@ -7,31 +9,8 @@ import { beginWalk, forgetRows } from "./memo";
 import { frontLines } from "./modal";
 import { buildError } from "./overlays";
 import { end } from "./settle";
-import type { State } from "./states";
 import { walk } from "./walk";
-import { hasChanged, takeChanged, watchAllRoots } from "./watch";
-
-/** Mirrors page.Node. */
-interface WireNode {
-  id: number;
-  depth: number;
-  role: string;
-  name: string;
-  kind: string | undefined;
-  states: State[] | undefined;
-  flags: number;
-}
-
-/** Either a run of the previous nodes, or new ones. */
-interface Piece {
-  from: number;
-  count: number;
-  nodes?: WireNode[];
-}
-
-const IN_VIEW = 1;
-const ROW = 2;
-const BEHIND_MODAL = 4;
+import { hasChanged, takeChanged } from "./watch";
 
 let previous: WireNode[] = [];
 let version = 0;
@@ -78,7 +57,7 @@ function toWire(line: Line, depth: number, behind: boolean): WireNode {
     name: line.name,
     kind: line.kind || undefined,
     states: line.states.length ? line.states : undefined,
-    flags: (line.inView ? IN_VIEW : 0) | (line.isRow ? ROW : 0) | (behind ? BEHIND_MODAL : 0),
+    flags: (line.inView ? InView : 0) | (line.isRow ? Row : 0) | (behind ? BehindModal : 0),
   };
 }
 
@@ -110,9 +89,6 @@ function gather(): WireNode[] {
   return nodes;
 }
 
-/** Mirrors page.Reading. */
-export type Reading = "lazy" | "glance" | "report" | "thorough";
-
 function readTree(have: number, reading: Reading) {
   const changed = takeChanged();
   if (reading === "thorough") forgetRows();
@@ -124,14 +100,13 @@ function readTree(have: number, reading: Reading) {
 }
 
 /** `have` is the version that the daemon holds. One that is taken `ahead` comes before the daemon knows that the step is over. */
-export function snapshot(have: number, reading: Reading, ahead = false) {
+export function snapshot(have: number, reading: Reading, ahead = false): SnapshotPatch {
   if (reading !== "lazy" && !ahead) end();
-  if (reading === "glance") watchAllRoots();
-  else hasChanged();
+  hasChanged();
   if (reading !== "lazy") checkLiveRegions();
   const scroller = document.scrollingElement ?? document.documentElement;
   return {
-    ...(reading === "glance" ? {} : readTree(have, reading)),
+    ...readTree(have, reading),
     url: location.href,
     title: document.title.toWellFormed(),
     above: Math.round(scrollY),

@@ -1,22 +1,13 @@
 // Values and states, as a line of the tree shows them.
 import { closest, tidy } from "./dom";
 import { isEditor, isField, isToggle } from "./roles";
+import { isSecret } from "./secrets";
 
 /** A name and its value; a flag has no value. */
 export type State = [name: string, value?: string | number];
 
 const SHOWN_OPTIONS = 12;
 const TELLING_TYPES = new Set(["password", "date", "time", "datetime-local", "month", "week", "color", "file"]);
-const oncePassword = new WeakSet<Element>();
-
-/** A password field stays secret when the app reveals it. */
-export function isSecret(el: Element): boolean {
-  if (!(el instanceof HTMLInputElement)) return false;
-  // Apps also write "new-password" on any field, to keep autofill out.
-  if (el.type === "password" || (el.autocomplete.endsWith("-password") && /current|pass|pwd/i.test(el.autocomplete.slice(0, -9) + el.name + el.id)))
-    oncePassword.add(el);
-  return oncePassword.has(el);
-}
 
 export function isDisabled(el: Element): boolean {
   return el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;

@@ -6,7 +6,7 @@ import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
 import { forgetRows, noteMutations, touch } from "./memo";
 import { describe, nameOf } from "./names";
 import { isEditor, isField } from "./roles";
-import { isSecret } from "./states";
+import { isSecret } from "./secrets";
 
 /** More changes than this are an effect, whatever they are. */
 const MOST_WEIGHED = 200;
@@ -23,12 +23,12 @@ const unprompted = new WeakMap<Node, number>();
 const restyledAt = new WeakMap<Node, number>();
 const waiters = new Set<() => void>();
 
-let watching = false;
+let watched: Document | undefined;
 let changed = true;
 let rootsKnown = false;
 let loaded = false;
 let handlingInput = false;
-let step: { records: MutationRecord[]; effect: boolean; stored: string | null; url: string; focused: Element | null } | undefined;
+let step: { records: MutationRecord[]; effect: boolean; stored: string; url: string; focused: Element | null } | undefined;
 
 /** Counters that settling compares from one moment to the next. */
 export const tally = { mutations: 0, scrolls: 0 };
@@ -96,9 +96,9 @@ function stored(): string {
   }
 }
 
-export function beginWatching(ignoresStorage: boolean): void {
+export function beginWatching(): void {
   onMutations(observer.takeRecords());
-  step = { records: [], effect: false, stored: ignoresStorage ? null : stored(), url: location.href, focused: focusedElement() };
+  step = { records: [], effect: false, stored: stored(), url: location.href, focused: focusedElement() };
 }
 
 export function endWatching(): void {
@@ -145,7 +145,7 @@ export function hadEffect(): boolean {
     focused !== step.focused && focused !== null && (isEditor(focused) || (isField(focused) && !/button|submit|reset/.test(focused.type)));
   step.effect ||= step.records.some((record) => isRealChange(record, seen)) || enteredField || location.href !== step.url;
   // What is drawn on a canvas cannot be watched.
-  return step.effect || (step.stored !== null && stored() !== step.stored) || document.getElementsByTagName("canvas").length > 0;
+  return step.effect || stored() !== step.stored || document.getElementsByTagName("canvas").length > 0;
 }
 
 export function noteEffect(): void {
@@ -199,8 +199,10 @@ export function listenTo(root: EventTarget): void {
 
 /** The parser would make a record of every node, so the document is watched only once it has been parsed or is asked about. */
 export function watchDocument(): void {
-  if (watching) return;
-  watching = true;
+  // A new window keeps its scripts when its first page replaces the blank one.
+  if (watched === document) return;
+  watched = document;
+  changed = true;
   observer.observe(document, WATCHED);
   tally.mutations++;
   checkLiveRegionsSoon();

@@ -1,5 +1,6 @@
 // The hook: runs in the app's world before the app, watches, and changes no behaviour.
-import { CLOCK, HELLO, PROBE } from "../bridge";
+import { ClockEvent } from "../../generated/protocol";
+import { HELLO, PROBE } from "../bridge";
 import type { Questions } from "../bridge";
 import { CustomEvent, dispatch, getter, listen, unbind } from "./builtins";
 import { shiftClock } from "./clock";
@@ -37,7 +38,7 @@ function serve(hello: Event): void {
 if (dispatchEvent(new Event(PROBE, { cancelable: true }))) {
   listen(window, PROBE, (event) => event.preventDefault());
   listen(window, HELLO, serve, { once: true });
-  listen(window, CLOCK, (event) => shiftClock(+detailOf(event)));
+  listen(window, ClockEvent, (event) => shiftClock(+detailOf(event)));
   trackMarks();
   trackTimers();
   trackRequests();

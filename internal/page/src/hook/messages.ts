@@ -1,4 +1,5 @@
 // Messages that expect an answer: to a WebSocket server or a worker.
+import { PollingRounds } from "../../generated/protocol";
 import { SafeWeakMap, String, apply, cancelLater, construct, getter, later, listen, unbind, wrap } from "./builtins";
 import { abandon, cancel, finish, isLoading, noteSideEffect, startRepeatable, status } from "./work";
 import type { Work } from "./work";
@@ -20,7 +21,7 @@ function onAnswer(this: EventTarget): void {
 }
 
 function awaitAnswer(peer: EventTarget, label: string, events: string[], reportSilence: boolean): void {
-  const work = startRepeatable(label, "", { rounds: 3, ms: 800 });
+  const work = startRepeatable(label, "", { rounds: PollingRounds, ms: 800 });
   if (!work.step) return;
   const earlier = awaited.get(peer);
   if (earlier) {

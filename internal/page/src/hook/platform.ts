@@ -1,4 +1,5 @@
 // The remaining browser calls whose result comes later, or does not show in the DOM.
+import { PollingRounds } from "../../generated/protocol";
 import { apply, later, listen, wrap } from "./builtins";
 import { callFor, cancel, finish, follow, noteSideEffect, resumeAsStep, startOnce, startRepeatable, status } from "./work";
 
@@ -6,7 +7,7 @@ import { callFor, cancel, finish, follow, noteSideEffect, resumeAsStep, startOnc
 const HISTORY_MOVE_MS = 300;
 
 const prototypeOf = (name: string) => (window as unknown as Record<string, { prototype: object } | undefined>)[name]?.prototype;
-const start = (label: string) => startRepeatable(label, "", { rounds: 3, ms: 2000 });
+const start = (label: string) => startRepeatable(label, "", { rounds: PollingRounds, ms: 2000 });
 
 function trackPromises(owner: string, label: string, names: string[]): void {
   for (const name of names) {

@@ -1,10 +1,12 @@
+import { PollingRounds, RequestInBackground, RequestOfStep, VaryingInURL } from "../../generated/protocol";
 import { SafeMap, SafeWeakMap, String, apply, getter, later, listen, chain, unbind, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
 import { abandon, callFor, cancel, cause, continueWork, finish, follow, isLoading, startRepeatable } from "./work";
 import type { Allowance, Work } from "./work";
 
-const REPEATS: Allowance = { rounds: 3, ms: 1000 };
+const REPEATS: Allowance = { rounds: PollingRounds, ms: 1000 };
 const MAX_PATHS = 2000;
+const VARYING_IN_URL = new RegExp(VaryingInURL, "g");
 
 const { Request } = window;
 const urlOf = getter<string>(Request.prototype, "url");
@@ -19,14 +21,14 @@ const matches = unbind(RegExp.prototype.test);
 
 // The daemon reads these names in a request's initiator stack. Method names survive minifying.
 const via = {
-  requestOfStep: (work: Work, original: AnyFunction, self: unknown, args: unknown[]) => callFor(work, original, self, args),
-  requestInBackground: (work: Work, original: AnyFunction, self: unknown, args: unknown[]) => callFor(work, original, self, args),
+  [RequestOfStep]: (work: Work, original: AnyFunction, self: unknown, args: unknown[]) => callFor(work, original, self, args),
+  [RequestInBackground]: (work: Work, original: AnyFunction, self: unknown, args: unknown[]) => callFor(work, original, self, args),
 };
 
 const knownPaths = new SafeMap<string, true>();
 
 function start(method: string, url: string): Work {
-  const path = method + replace(/\?.*|\d+/g, url, "");
+  const path = method + replace(VARYING_IN_URL, url, "");
   // A poller's tick can flush work that the step queued, so only a request seen before is surely the poller's.
   const why = cause() === "background" && !knownPaths.has(path) ? "unknown" : cause();
   if (knownPaths.size >= MAX_PATHS) knownPaths.clear();
@@ -37,7 +39,7 @@ function start(method: string, url: string): Work {
 }
 
 function send(work: Work, original: AnyFunction, self: unknown, args: unknown[]) {
-  return work.step ? via.requestOfStep(work, original, self, args) : via.requestInBackground(work, original, self, args);
+  return work.step ? via[RequestOfStep](work, original, self, args) : via[RequestInBackground](work, original, self, args);
 }
 
 // Chromium buffers an unread body unless it is no-store. Then the request never ends, and its body is never known.

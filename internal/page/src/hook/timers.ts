@@ -1,3 +1,4 @@
+import { PollingRounds } from "../../generated/protocol";
 import { SafeMap, apply, now, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
 import { background, callFor, cancel, continueWork, finish, follow, isLoading, startOnce, startRepeatable } from "./work";
@@ -5,7 +6,7 @@ import type { Allowance, Work } from "./work";
 
 const LONGEST_TIMER_MS = 500;
 // A loop that an action starts is often a finite animation; one that a page starts seldom is.
-const AFTER_ACTION: Allowance = { rounds: 3, ms: 800 };
+const AFTER_ACTION: Allowance = { rounds: PollingRounds, ms: 800 };
 const WHILE_LOADING: Allowance = { rounds: 1, ms: 150 };
 
 const allowance = () => (isLoading() ? WHILE_LOADING : AFTER_ACTION);

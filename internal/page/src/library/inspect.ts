@@ -1,5 +1,7 @@
 // Writes any value as one line of text. It runs in the app's world, where logged objects live, and calls no getter.
 
+import type { Inspected } from "../../generated/protocol";
+
 interface Room {
   items: number;
   deepest: number;
@@ -75,7 +77,7 @@ function write(value: unknown, depth: number, room: Room): string {
 }
 
 /** At most `items` fields and entries are written. */
-export function inspect(value: unknown, items: number) {
+export function inspect(value: unknown, items: number): Inspected {
   const room = { items, seen: new Set(), deepest: items > 1000 ? 100 : 5, isJSON: true };
   const text = write(value, 0, room).toWellFormed();
   return room.isJSON && room.items >= 0 && items > 1000 ? { json: JSON.stringify(value) } : { text };

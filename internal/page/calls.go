@@ -1,0 +1,81 @@
+package page
+
+import "context"
+
+// Calls are the functions of the agent script that keep no state in Go. Declaring one here is all that Go needs:
+// NewAgent fills in the field, and `go generate` writes the TypeScript signature that src/agent/main.ts must implement.
+type Calls struct {
+	// Query searches inside scopes, or the whole document when scopes is nil.
+	Query func(ctx context.Context, selector Selector, scopes []int, includeHidden bool) (Found, error)
+	// MatchAt returns what is at a point, or nil outside the viewport.
+	MatchAt func(ctx context.Context, at Point) (*Match, error)
+	// MatchByID describes an element.
+	MatchByID func(ctx context.Context, id int) (Match, error)
+	// IDsInside lists an element and all that is drawn under it.
+	IDsInside func(ctx context.Context, id int) ([]int, error) `js:"idsInside"`
+	// Address names an element by its markup.
+	Address func(ctx context.Context, id int) (Address, error)
+	// Text is the visible text of an element, or of the document when id is 0. Unless enough is empty, it may end after that.
+	Text func(ctx context.Context, id int, includeHidden bool, enough string) (Text, error)
+
+	// NextFrame returns once the document has been drawn.
+	NextFrame func(ctx context.Context) error
+	// NextChange returns when the DOM changes, or after the limit.
+	NextChange func(ctx context.Context, limitMS int64) error
+
+	// DropPoint is where to release a drag that comes from a direction: just past the element's middle, whatever covers it.
+	DropPoint func(ctx context.Context, id int, from Point) (Aim, error)
+	// ThroughFrame carries a point inside a frame element into this document.
+	ThroughFrame func(ctx context.Context, id int, inside Point) (Aim, error)
+	// Scroll scrolls the box around an element, or the page when id is 0; by most of the box when pixels is 0.
+	// Where there is no such box, it returns the distance for the wheel.
+	Scroll func(ctx context.Context, id int, direction string, pixels int) (*Point, error)
+	// ScrollIntoView centres an element.
+	ScrollIntoView func(ctx context.Context, id int) error
+
+	// FocusedField reads the focused element, or returns nil when the focus is in another document.
+	FocusedField func(ctx context.Context) (*Field, error)
+	// Focus focuses an element, and says whether it took the focus.
+	Focus func(ctx context.Context, id int, selectAll bool) (bool, error)
+	// Blur takes the focus from an element.
+	Blur func(ctx context.Context, id int) error
+	// SetValue sets a date, range or colour, and says whether the field took the value.
+	SetValue func(ctx context.Context, id int, value string) (bool, error)
+
+	// NativeOptions lists the options of a select element.
+	NativeOptions func(ctx context.Context, id int) ([]Option, error)
+	// SelectNative chooses options of a select element by position.
+	SelectNative func(ctx context.Context, id int, indexes []int) error
+	// NoteBeforeOpening remembers what is shown, so that OpenOptions can tell what a popup added.
+	NoteBeforeOpening func(ctx context.Context) error
+	// OpenOptions lists a custom dropdown's visible options: those tied to it, or else, once it has been opened, those that appeared.
+	OpenOptions func(ctx context.Context, id int, opened bool) ([]Option, error)
+	// ListPoint is the middle of the box that clips an option, or nil if its list shows all that it has.
+	ListPoint func(ctx context.Context, option int) (*Point, error)
+	// ShownChoice is the text that a custom dropdown shows, without its list.
+	ShownChoice func(ctx context.Context, id int) (string, error)
+
+	// Inspect looks at an element, and moves nothing.
+	Inspect func(ctx context.Context, id int, asked Questions) (Inspection, error)
+	// Boxes measures elements.
+	Boxes func(ctx context.Context, ids []int) ([]Box, error)
+	// FrameOrigin is where a frame element's viewport begins.
+	FrameOrigin func(ctx context.Context, id int) (Point, error)
+	// PrepareForScreenshot hides the caret for a moment, and returns how far the page is scrolled.
+	PrepareForScreenshot func(ctx context.Context) (Point, error)
+
+	// ReadStorage lists a web storage.
+	ReadStorage func(ctx context.Context, area StorageArea) ([]StorageItem, error)
+	// WriteStorage sets a key. A nil value removes it, and a nil key everything.
+	WriteStorage func(ctx context.Context, area StorageArea, key, value *string) error
+}
+
+// stepCalls are the functions that Agent wraps, because their answers carry what the next call would ask for.
+type stepCalls struct {
+	Approach func(ctx context.Context, id int, how Approach) (Aim, error)
+	Begin    func(ctx context.Context, pointerTarget *int) error
+	Settle   func(ctx context.Context, limitMS int64, afterFrame bool, next readAhead) (settledWithPage, error)
+	Field    func(ctx context.Context, id int) (Field, error)
+	Snapshot func(ctx context.Context, have int, reading Reading) (snapshotPatch, error)
+	End      func(ctx context.Context, step int) error
+}

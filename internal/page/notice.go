@@ -1,0 +1,22 @@
+package page
+
+// Notice is a fact that the agent sends as it happens, so that a navigation cannot take it along.
+type Notice struct {
+	Kind NoticeKind `json:"kind"`
+	Text string     `json:"text"`
+}
+
+// NoticeKind says what a Notice is about.
+type NoticeKind string
+
+// The values of NoticeKind.
+const (
+	Seen           NoticeKind = "seen"
+	Invalid        NoticeKind = "invalid"
+	Secret         NoticeKind = "secret"
+	Download       NoticeKind = "download"
+	Chooser        NoticeKind = "chooser"
+	PointerLanded  NoticeKind = "pointerLanded"
+	PointerBlocked NoticeKind = "pointerBlocked"
+	ClickLost      NoticeKind = "clickLost"
+)
