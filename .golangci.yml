@@ -14,27 +14,18 @@ linters:
           arguments: [{ allowTypesBefore: "*testing.T" }]
         - name: error-strings
         - name: var-naming
-    # Imports run one way: interfaces → command → actions → wait → state → session → page.
+    # Each large library is known to one part of the program. internal/dev/layout checks our own imports.
     depguard:
       rules:
-        libraries:
-          files: ["$all", "!**/internal/frontend/argv/**", "!**/internal/frontend/terminal/**"]
-          deny:
-            - { pkg: github.com/alecthomas/kong, desc: only argv parses command lines }
-            - { pkg: github.com/charmbracelet/lipgloss, desc: only terminal styles text }
+        kong:
+          files: ["$all", "!**/internal/command/flags/**"]
+          deny: [{ pkg: github.com/alecthomas/kong, desc: only flags reads the tags of commands }]
+        lipgloss:
+          files: ["$all", "!**/internal/base/terminal/**"]
+          deny: [{ pkg: github.com/charmbracelet/lipgloss, desc: only terminal styles text }]
         playwright:
-          files: ["$all", "!**/session/*.go", "!**/internal/browser/install/**", "!$test"]
-          deny:
-            - { pkg: github.com/mxschmitt/playwright-go, desc: only session drives the browser }
-        core:
-          files: ["**/actions/*.go", "**/wait/*.go", "**/state/*.go", "**/session/**/*.go", "**/session/*.go", "**/internal/page/*.go"]
-          deny:
-            - { pkg: agent-browser/internal/command, desc: the core knows nothing of commands }
-        command:
-          files: ["**/internal/command/*.go", "!$test"]
-          deny:
-            - { pkg: agent-browser/internal/frontend/daemon, desc: commands know nothing of their interfaces }
-            - { pkg: agent-browser/internal/frontend/cli, desc: commands know nothing of their interfaces }
+          files: ["$all", "!**/internal/browser/{driver,launch,install}/**", "!$test"]
+          deny: [{ pkg: github.com/mxschmitt/playwright-go, desc: only the browser packages know Playwright }]
 formatters:
   enable: [gofmt]
 issues:

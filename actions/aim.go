@@ -5,7 +5,10 @@ import (
 	"errors"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
 )
@@ -37,8 +40,8 @@ var (
 )
 
 // aim waits for the target to be visible, still, uncovered and, if it must be, enabled.
-func (st *step) aim(target state.Target, how page.Approach) (found aimed, err error) {
-	how.WithAddress = target.Ref != "" && st.Record != nil
+func (st *step) aim(target target.Target, how page.Approach) (found aimed, err error) {
+	how.WithAddress = target.Ref != ""
 	err = st.retry(func() (err error) {
 		found, err = st.aimOnce(target, how)
 		return err
@@ -52,14 +55,14 @@ func (st *step) aim(target state.Target, how page.Approach) (found aimed, err er
 	return found, err
 }
 
-func (st *step) aimOnce(target state.Target, how page.Approach) (found aimed, err error) {
+func (st *step) aimOnce(target target.Target, how page.Approach) (found aimed, err error) {
 	match, guessed := st.View.Guess(target)
 	if guessed {
 		guess := how
 		guess.IfUnchanged = true
 		found, err = aimAt(st.ctx, match, guess)
 	}
-	if !guessed || errors.Is(err, page.PageChanged) || errors.Is(err, page.ElementGone) || errors.Is(err, session.ErrDocumentGone) {
+	if !guessed || errors.Is(err, page.PageChanged) || errors.Is(err, page.ElementGone) || errors.Is(err, browser.ErrDocumentGone) {
 		if match, err = st.View.Locate(st.ctx, target, false); err != nil {
 			return aimed{}, err
 		}
@@ -126,7 +129,7 @@ func Obstacle(match state.Match, aim page.Aim) error {
 }
 
 // click clicks, and confirms that the press reached the target.
-func (st *step) click(target aimed, click session.Click) error {
+func (st *step) click(target aimed, click driver.Click) error {
 	st.clicked, st.clickedIn = &target.at, target.Document
 	if err := st.input(target.guarded(), false, func(tab *session.Tab) error { return tab.Click(st.ctx, target.at, click) }); err != nil {
 		return err
@@ -135,7 +138,7 @@ func (st *step) click(target aimed, click session.Click) error {
 }
 
 func (st *step) confirmPress(target aimed) error {
-	switch press := st.View.Progress().Press; {
+	switch press := st.Session.Progress().Press; {
 	case target.guarded() == nil || press.Kind == page.PointerLanded:
 		return nil
 	case press.Kind == page.PointerBlocked:

@@ -2,30 +2,32 @@ package actions
 
 import (
 	"errors"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
-	"strings"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
-	"agent-browser/state"
 )
 
+// A styled checkbox is covered by its own label, so its export forces the click.
 var choiceActions = []Definition{
-	{"check:TARGET", "Turn on a checkbox, radio or switch.", checkTo(true)},
-	{"uncheck:TARGET", "Turn it off.", checkTo(false)},
+	{"check:TARGET", "Turn on a checkbox, radio or switch.", checkTo(true), statement("await $target.check({ force: true })")},
+	{"uncheck:TARGET", "Turn it off.", checkTo(false), statement("await $target.uncheck({ force: true })")},
 	{"select:TARGET:OPTION", "Choose by label or value in a native, ARIA or type-ahead dropdown; a,b where it takes several.", func(args *arguments) func(*step) error {
 		target, option := args.target(), args.value("an option", true)
 		return func(st *step) error { return st.choose(target, option) }
-	}},
+	}, statement("await choose(page, $target, $value)")},
 	{"upload:TARGET:PATH", "Give files (a,b for several) to an input, or to a button that opens a chooser.", func(args *arguments) func(*step) error {
 		target, path := args.target(), args.value("a path", false)
+		args.action.takesPaths = true
 		return func(st *step) error { return st.upload(target, path) }
-	}},
+	}, exportUpload},
 }
 
 func checkTo(on bool) func(*arguments) func(*step) error {
@@ -35,7 +37,7 @@ func checkTo(on bool) func(*arguments) func(*step) error {
 	}
 }
 
-func (st *step) check(target state.Target, on bool) error {
+func (st *step) check(target target.Target, on bool) error {
 	found, err := st.aimAndName(target, toTick)
 	if err != nil {
 		return err
@@ -52,7 +54,7 @@ func (st *step) check(target state.Target, on bool) error {
 	}
 	// A mixed checkbox may need a second click.
 	for clicks := 1; ; clicks++ {
-		if err := st.click(found, session.Click{}); err != nil {
+		if err := st.click(found, driver.Click{}); err != nil {
 			return err
 		}
 		now, err := st.readBack(target, found)
@@ -68,13 +70,9 @@ func (st *step) check(target state.Target, on bool) error {
 	}
 }
 
-func (st *step) filesAt(written string) (paths []string, err error) {
-	names := []string{written}
-	if _, err := os.Stat(home.Resolve(st.Dir, written)); errors.Is(err, fs.ErrNotExist) {
-		names = strings.Split(written, ",")
-	}
-	for _, name := range names {
-		path := home.Resolve(st.Dir, name)
+func (st *step) filesAt(written string) ([]string, error) {
+	paths := home.ResolveList(st.Paths.Dir, written)
+	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
 			err = errors.New(path + " is not a regular file")
@@ -86,15 +84,14 @@ func (st *step) filesAt(written string) (paths []string, err error) {
 			}
 		}
 		if err != nil {
-			return nil, fault.File(err, "upload "+text.Quote(name)).WithHint("paths start from %s", st.Dir)
+			return nil, fault.File(err, "upload "+text.Quote(filepath.Base(path))).WithHint("paths start from %s", st.Paths.Dir)
 		}
-		paths = append(paths, path)
 	}
 	return paths, nil
 }
 
-func (st *step) upload(target state.Target, written string) error {
-	st.showValue(written, false)
+func (st *step) upload(target target.Target, written string) error {
+	st.showValue(written, "")
 	paths, err := st.filesAt(written)
 	if err != nil {
 		return err
@@ -118,7 +115,7 @@ func (st *step) upload(target state.Target, written string) error {
 		if found, err = st.aim(target, toPress); err != nil {
 			return err
 		}
-		pressed, open = found.guarded(), func(tab *session.Tab) error { return tab.Click(st.ctx, found.at, session.Click{}) }
+		pressed, open = found.guarded(), func(tab *session.Tab) error { return tab.Click(st.ctx, found.at, driver.Click{}) }
 	} else if field.Disabled {
 		return Obstacle(match, page.Aim{Obstacle: page.Disabled})
 	}

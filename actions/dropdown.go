@@ -7,7 +7,9 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
 	"agent-browser/wait"
@@ -65,7 +67,7 @@ func optionDisabled(option page.Option) error {
 	return fault.New(fault.Disabled, "the option %s is disabled", text.Quote(titleOf(option))).WithHint("choose another")
 }
 
-func (st *step) choose(target state.Target, wanted string) error {
+func (st *step) choose(target target.Target, wanted string) error {
 	found, err := st.aim(target, page.Approach{Enabled: true, AsField: true})
 	if err != nil {
 		return err
@@ -74,14 +76,14 @@ func (st *step) choose(target state.Target, wanted string) error {
 	if field.Kind != page.SelectField && field.Kind != page.TextField && field.Kind != page.OtherField || field.Secret {
 		return wrongElement(field, "a dropdown")
 	}
-	st.showValue(wanted, false)
+	st.showValue(wanted, "")
 	if field.Kind == page.SelectField {
 		return st.chooseNative(target, found, field, wanted)
 	}
 	return st.chooseCustom(target, found, field, wanted)
 }
 
-func (st *step) chooseNative(target state.Target, found aimed, field page.Field, wanted string) error {
+func (st *step) chooseNative(target target.Target, found aimed, field page.Field, wanted string) error {
 	var indexes []int
 	var labels []string
 	// Options are often fetched.
@@ -137,7 +139,7 @@ func choiceRefused(dropdown aimed, shows string) error {
 	return fault.New(fault.ValueRefused, "%s did not keep the choice: it shows %s", dropdown, text.Quote(text.Clip(shows, 120))).WithHint("the app refused it; see the errors and the page for why")
 }
 
-func (st *step) chooseCustom(target state.Target, found aimed, field page.Field, wanted string) error {
+func (st *step) chooseCustom(target target.Target, found aimed, field page.Field, wanted string) error {
 	list := &optionList{st: st, dropdown: found, wanted: wanted}
 	if err := list.search(field); err != nil {
 		return err
@@ -153,7 +155,7 @@ func (st *step) chooseCustom(target state.Target, found aimed, field page.Field,
 }
 
 // take clicks the option that was found, and reads the choice back.
-func (l *optionList) take(target state.Target) error {
+func (l *optionList) take(target target.Target) error {
 	st, document, option := l.st, l.dropdown.Document, *l.found
 	if option.Disabled {
 		return optionDisabled(option)
@@ -176,7 +178,7 @@ func (l *optionList) take(target state.Target) error {
 		return err
 	})
 	if err == nil {
-		err = st.click(choice, session.Click{})
+		err = st.click(choice, driver.Click{})
 	}
 	if err != nil {
 		return err
@@ -267,7 +269,7 @@ func (l *optionList) open() error {
 		return err
 	}
 	l.opened = true
-	return l.st.click(l.dropdown, session.Click{})
+	return l.st.click(l.dropdown, driver.Click{})
 }
 
 // typeAhead types into the dropdown, or into the search box that opening it focused.

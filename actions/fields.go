@@ -9,7 +9,9 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
 )
@@ -19,25 +21,25 @@ const mostKeysTyped = 120
 
 var fieldActions = []Definition{
 	{"type:TARGET:TEXT", "Replace the value of a field or editor, and read it back. Dates as 2027-03-04.", func(args *arguments) func(*step) error {
-		target, value := args.target(), args.value("the text", true)
+		target, value := args.target(), args.text(true)
 		return func(st *step) error { return st.fill(target, value, true) }
-	}},
+	}, statement("await $target.fill($value)")},
 	{"clear:TARGET", "Empty a field.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error { return st.fill(target, "", false) }
-	}},
+	}, statement("await $target.clear()")},
 	{"focus:TARGET", "Give it the focus.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error { return st.moveFocus(target, true) }
-	}},
+	}, statement("await $target.focus()")},
 	{"blur:TARGET", "Take the focus from it.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error { return st.moveFocus(target, false) }
-	}},
+	}, statement("await $target.blur()")},
 }
 
 // readBack reads a field again after the step, finding it anew if it was redrawn. It returns nil if it cannot be read.
-func (st *step) readBack(target state.Target, was aimed) (*page.Field, error) {
+func (st *step) readBack(target target.Target, was aimed) (*page.Field, error) {
 	if st.settled.Frozen {
 		st.note("not read back")
 		return nil, nil
@@ -52,7 +54,7 @@ func (st *step) readBack(target state.Target, was aimed) (*page.Field, error) {
 	if err == nil {
 		return &field, nil
 	}
-	if errors.Is(err, session.ErrNoAnswer) || st.View.Lost() != nil || st.parent.Err() != nil {
+	if errors.Is(err, browser.ErrNoAnswer) || st.Session.Lost() != nil || st.parent.Err() != nil {
 		return nil, err
 	}
 	st.note("gone afterwards, so not read back")
@@ -75,7 +77,7 @@ func wrongElement(field page.Field, what string) error {
 	return fault.New(fault.WrongElement, "%s is not %s", describe(field), what).WithHint("%s", hint)
 }
 
-func (st *step) fill(target state.Target, value string, hasValue bool) error {
+func (st *step) fill(target target.Target, value string, hasValue bool) error {
 	found, err := st.aim(target, toFill)
 	if err != nil {
 		return err
@@ -84,11 +86,8 @@ func (st *step) fill(target state.Target, value string, hasValue bool) error {
 	if field.Kind != page.TextField && field.Kind != page.Editor && field.Kind != page.ByValueField {
 		return wrongElement(field, "a field that takes text")
 	}
-	if field.Secret {
-		st.View.Secrets.Remember(value)
-	}
 	if hasValue {
-		st.showValue(value, field.Secret)
+		st.showValue(value, secretNameOf(field))
 	}
 	if err := st.input(nil, false, func(tab *session.Tab) error { return st.enter(tab, found, field, value) }); err != nil {
 		return err
@@ -114,7 +113,7 @@ func (st *step) enter(tab *session.Tab, found aimed, field page.Field, value str
 		}
 		taken, err := document.SetValue(st.ctx, field.ID, value)
 		if err == nil && !taken {
-			return fault.New(fault.ValueRefused, "%s does not take %s", found, text.Quote(text.Clip(value, 60))).WithHint("write it as %s", valueFormats[field.Type])
+			return fault.New(fault.ValueRefused, "%s does not take %s", found, text.Quote(text.Clip(*cmp.Or(st.shownValue, &value), 60))).WithHint("write it as %s", valueFormats[field.Type])
 		}
 		return err
 	}
@@ -224,7 +223,7 @@ func (st *step) focus(match state.Match, selectAll bool) error {
 	return err
 }
 
-func (st *step) moveFocus(target state.Target, give bool) error {
+func (st *step) moveFocus(target target.Target, give bool) error {
 	match, err := st.locate(target, false)
 	if err != nil {
 		return err

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"agent-browser/internal/base/fault"
-	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
-	"agent-browser/state"
+	"agent-browser/internal/target"
 )
 
 // The limits on a batch.
@@ -24,6 +24,8 @@ type Definition struct {
 	Usage string
 	Help  string
 	parse func(*arguments) func(*step) error
+	// export writes the action into a Playwright spec. It is nil where Playwright has no equal.
+	export exporter
 }
 
 // Name is the word that the action starts with.
@@ -39,12 +41,19 @@ func Definitions() []Definition {
 // Action is one parsed action: its name, then its targets, then its words, then its value.
 type Action struct {
 	Name    string
-	Targets []state.Target
+	Targets []target.Target
 	Words   []string
 	// Value is free text, which may be a secret.
 	Value *string
 
 	perform func(*step) error
+	export  exporter
+	// takesText means that Value is typed, so that only its field can say whether it is a secret.
+	takesText bool
+	// takesPaths means that Value names files.
+	takesPaths bool
+	// extra is time that it needs besides its waits.
+	extra time.Duration
 }
 
 // Label is the action without its value.
@@ -97,7 +106,7 @@ func Parse(written string) (Action, error) {
 	if at < 0 {
 		return Action{}, unknownAction(name, definitions)
 	}
-	args := &arguments{action: Action{Name: name}, usage: definitions[at].Usage, rest: rest, more: more}
+	args := &arguments{action: Action{Name: name, export: definitions[at].export}, usage: definitions[at].Usage, rest: rest, more: more}
 	args.action.perform = definitions[at].parse(args)
 	if args.more {
 		args.fail("%s has more parts than it takes", name)
@@ -123,90 +132,4 @@ func unknownAction(name string, definitions []Definition) error {
 		hint = text.DidYouMean(word, names, hint)
 	}
 	return fault.New(fault.Usage, "%s is not an action", text.Quote(text.Clip(word, 30))).WithHint("%s", hint)
-}
-
-// A functional or hyphenated pseudo-class is one wherever it stands; a plain word only where a selector could end or go on.
-var pseudoClass = lazy.Regexp(`^(?::?(?:(?:nth(?:-last)?-(?:child|of-type)|not|is|where|has|has-text|text|lang|dir|host|part|slotted)\(|` +
-	`(?:(?:first|last|only)-(?:child|of-type)|focus-(?:within|visible)|read-(?:only|write)|placeholder-shown|any-link|popover-open|(?:in|out-of)-range)\b)|` +
-	`:?(?:hover|focus|active|visited|link|target|root|empty|checked|disabled|enabled|required|optional|valid|invalid|indeterminate|default|visible|before|after)(?:$|[:.#\[]| *[>+~]))`)
-
-// arguments hands out an action's parts. After a mistake it hands out zero values, so a parser need not check each.
-type arguments struct {
-	action Action
-	usage  string
-	rest   string
-	more   bool
-	err    error
-}
-
-func (a *arguments) fail(format string, args ...any) {
-	a.failWith(fault.New(fault.Usage, format, args...).WithHint("write it as %s", a.usage))
-}
-
-func (a *arguments) failWith(err error) {
-	if a.more = false; a.err == nil {
-		a.err = err
-	}
-}
-
-func (a *arguments) target() state.Target {
-	if !a.more || a.rest == "" {
-		a.fail("%s needs a target", a.action.Name)
-		return state.Target{}
-	}
-	target, rest, more, err := state.CutTarget(a.rest)
-	a.rest, a.more = rest, more
-	if err == nil && more && target.BareCSS && pseudoClass().MatchString(rest) {
-		err = fault.New(fault.Usage, "the colon after %s could start a pseudo-class or end the target", target).
-			WithHint(`quote the CSS, as in %s:css="li:first-child input"`, a.action.Name)
-	}
-	if err != nil {
-		a.failWith(err)
-	}
-	a.action.Targets = append(a.action.Targets, target)
-	return target
-}
-
-// peek is the next word, left in place.
-func (a *arguments) peek() string {
-	word, _, _ := strings.Cut(a.rest, ":")
-	return word
-}
-
-func (a *arguments) word(what string) (word string) {
-	if !a.more {
-		a.fail("%s needs %s", a.action.Name, what)
-		return ""
-	}
-	word, a.rest, a.more = strings.Cut(a.rest, ":")
-	a.action.Words = append(a.action.Words, word)
-	return word
-}
-
-func (a *arguments) oneOf(what string, choices ...string) string {
-	word := a.word(what)
-	if a.err == nil && !slices.Contains(choices, word) {
-		a.failWith(fault.New(fault.Usage, "%s takes %s, not %s", a.action.Name, strings.Join(choices, ", "), text.Quote(text.Clip(word, 30))).
-			WithHint("%s", text.DidYouMean(word, choices, "write it as "+a.usage)))
-	}
-	return word
-}
-
-func (a *arguments) number(what string, least, most int) int {
-	word := a.word(what)
-	n, err := strconv.Atoi(word)
-	if a.err == nil && (err != nil || n < least || n > most) {
-		a.fail("%s must be a whole number from %d to %d, not %s", what, least, most, text.Quote(text.Clip(word, 30)))
-	}
-	return n
-}
-
-// value is all that is left, verbatim.
-func (a *arguments) value(what string, mayBeEmpty bool) string {
-	if !a.more || a.rest == "" && !mayBeEmpty {
-		a.fail("%s needs %s", a.action.Name, what)
-		return ""
-	}
-	a.action.Value, a.more = new(a.rest), false
-	return a.rest
 }

@@ -9,20 +9,20 @@ import (
 
 	"agent-browser/internal/base/fault"
 	_ "agent-browser/internal/dev/seeded"
-	"agent-browser/state"
+	"agent-browser/internal/target"
 )
 
-// target draws a written target, with the value that its last link must have.
-func target(t *rapid.T) (written, value string) {
+// drawTarget draws a written target, with the value that its last link must have.
+func drawTarget(t *rapid.T) (written, value string) {
 	value = rapid.StringMatching(`[a-zé][ -~é]{0,12}`).Draw(t, "value")
 	engine := rapid.SampledFrom([]string{"text", "label", "placeholder", "testid", "css"}).Draw(t, "engine")
 	prefix := rapid.SampledFrom([]string{"", "button_3 >> ", `role=row[name="a:b >> c"] >> `}).Draw(t, "scope")
-	return prefix + engine + "=" + state.QuoteValue(value), value
+	return prefix + engine + "=" + target.QuoteValue(value), value
 }
 
 func TestValueIsTheRestVerbatim(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		written, wanted := target(t)
+		written, wanted := drawTarget(t)
 		value := rapid.String().Draw(t, "text")
 		action, err := Parse("type:" + written + ":" + value)
 		if err != nil {
@@ -37,8 +37,8 @@ func TestValueIsTheRestVerbatim(t *testing.T) {
 
 func TestDragTakesTwoWholeTargets(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		from, _ := target(t)
-		to, _ := target(t)
+		from, _ := drawTarget(t)
+		to, _ := drawTarget(t)
 		if action, err := Parse("drag:" + from + ":" + to); err != nil || action.Targets[0].Written != from || action.Targets[1].Written != to {
 			t.Fatalf("got %+v, %v", action, err)
 		}
@@ -102,20 +102,6 @@ func FuzzParse(f *testing.F) {
 		}
 		if again, err := Parse(action.String()); err != nil || again.String() != action.String() {
 			t.Fatalf("%q reads back as %q, %v", action, again, err)
-		}
-	})
-}
-
-func FuzzResolveURL(f *testing.F) {
-	for _, seed := range []string{"localhost:3000/a?b#c", "3000", "/path", "example.com", "user:pw@localhost:1", "http://[::1]:80", "./a.html", "javascript:1", "http:"} {
-		f.Add(seed)
-	}
-	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, written string) {
-		address, err := Runner{Dir: dir, BaseURL: "localhost:1"}.ResolveURL(written)
-		scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
-		if err == nil && !slices.Contains(schemes, scheme) || err != nil && fault.From(err).Code.Exit() != fault.ExitUsage {
-			t.Fatalf("got %q, %v", address, err)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package actions
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/lazy"
@@ -12,7 +13,10 @@ import (
 )
 
 // Each few keys get a deadline of their own, since a slow app is not a stuck one.
-const keysAtOnce = 16
+const (
+	keysAtOnce      = 16
+	longestKeyPress = 300 * time.Millisecond
+)
 
 var (
 	modifiers = []string{"Shift", "Control", "Alt", "Meta", "ControlOrMeta"}
@@ -35,13 +39,14 @@ var keyboardActions = []Definition{
 			isCharacter := plainKey().MatchString(strings.TrimPrefix(key, "Shift+"))
 			return st.strike(key, isCharacter, func(tab *session.Tab) error { return tab.Press(st.ctx, key) })
 		}
-	}},
+	}, statement("await page.keyboard.press($value)")},
 	{"keys:TEXT", "Type key by key into the focused element.", func(args *arguments) func(*step) error {
-		keys := args.value("the text", false)
+		keys := args.text(false)
+		args.action.extra = time.Duration(len(keys)) * longestKeyPress
 		return func(st *step) error {
 			return st.strike(keys, true, func(tab *session.Tab) error { return st.typeKeys(tab, []rune(keys)) })
 		}
-	}},
+	}, statement("await page.keyboard.type($value)")},
 }
 
 func (a *arguments) keyName(written, what string, names []string) string {
@@ -80,7 +85,7 @@ func (a *arguments) keyCombination(written string) string {
 
 // focusedField reads the focused element of whichever frame has the focus, or returns nil.
 func (st *step) focusedField() (*page.Field, error) {
-	tab, err := st.View.Current()
+	tab, err := st.Session.Current()
 	if err != nil {
 		return nil, err
 	}
@@ -106,12 +111,12 @@ func (st *step) strike(value string, isText bool, send func(*session.Tab) error)
 	if err != nil {
 		return err
 	}
-	isSecret := isText && before != nil && before.Secret
-	if isSecret && text.Length(value) > 1 {
-		st.View.Secrets.Remember(value)
+	secretName := ""
+	if isText && before != nil {
+		secretName = secretNameOf(*before)
 	}
 	if !isText || text.Length(value) == 1 || before != nil && before.Kind != page.OtherField {
-		st.showValue(value, isSecret)
+		st.showValue(value, secretName)
 	}
 	if err := st.input(nil, false, send); err != nil || st.settled.Frozen {
 		return err

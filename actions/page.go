@@ -8,6 +8,8 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/base/urls"
+	"agent-browser/internal/page"
 	"agent-browser/internal/secret"
 	"agent-browser/session"
 )
@@ -21,37 +23,44 @@ const (
 var pageActions = []Definition{
 	{"navigate:URL", "Go to a URL or a /path.", func(args *arguments) func(*step) error {
 		written := args.value("a URL", false)
-		if err := CheckURL(written); err != nil && args.err == nil {
+		if err := urls.Check(written); err != nil && args.err == nil {
 			args.failWith(err)
 		}
 		return func(st *step) error {
-			st.showValue(st.View.Secrets.Text(written), false)
-			address, err := st.ResolveURL(written)
+			st.showValue(written, "")
+			address, err := st.resolve(written)
 			if err != nil {
 				return err
 			}
 			return st.navigate(func(ctx context.Context, tab *session.Tab) error { return tab.Navigate(ctx, address) })
 		}
-	}},
-	{"back", "Go back.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, -1) })},
-	{"forward", "Go forward.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, 1) })},
-	{"reload", "Load the page again; refs are kept.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.Reload(ctx) })},
+	}, exportNavigate},
+	{"back", "Go back.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, -1) }), statement("await page.goBack()")},
+	{"forward", "Go forward.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, 1) }), statement("await page.goForward()")},
+	{"reload", "Load the page again; refs are kept.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.Reload(ctx) }), statement("await page.reload()")},
 	{"resize:W:H", "Set the viewport.", func(args *arguments) func(*step) error {
 		width, height := args.number("the width", 1, LargestViewport), args.number("the height", 1, LargestViewport)
 		return func(st *step) error {
 			st.effect = true
 			return st.input(nil, true, func(tab *session.Tab) error { return tab.Resize(st.ctx, width, height) })
 		}
-	}},
-	{"wait:MS|TARGET", "Pause, or wait for TARGET to be visible.", parseWait},
+	}, exportResize},
+	{"wait:MS|TARGET", "Pause, or wait for TARGET to be visible.", parseWait, exportWait},
 	{"dialog:accept[:TEXT]|dismiss", "Answer a confirm, prompt or beforeunload.", func(args *arguments) func(*step) error {
 		accept := args.oneOf("accept or dismiss", "accept", "dismiss") == "accept"
 		var answer *string
 		if accept && args.more {
-			answer = new(args.value("the text", true))
+			answer = new(args.text(true))
 		}
 		return func(st *step) error { return st.answerDialog(accept, answer) }
-	}},
+	}, exportDialog},
+}
+
+// resolve completes a URL from where the batch has got to.
+func (r Runner) resolve(written string) (string, error) {
+	paths := r.Paths
+	paths.Current = r.Session.LastURL()
+	return paths.Resolve(written)
 }
 
 type move func(context.Context, *session.Tab) error
@@ -64,18 +73,18 @@ func navigation(how move) func(*arguments) func(*step) error {
 
 func (st *step) navigate(how move) error {
 	st.effect = true
-	tab, err := st.View.Current()
+	tab, err := st.Session.Current()
 	if err != nil {
 		return err
 	}
-	if at := tab.Location(); at.Dialog != nil || st.View.Progress().Navigating {
-		st.View.BeginBlindStep(st.label)
-	} else if err := st.View.BeginStep(st.ctx, st.label, nil, nil); err != nil {
+	if at := tab.Location(); at.Dialog != nil || st.Session.Progress().Navigating {
+		st.Session.BeginBlindStep(st.label)
+	} else if err := st.Session.BeginStep(st.ctx, st.label, nil, nil); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(st.parent, cmp.Or(st.Limit, NavigationLimit))
 	defer cancel()
-	if err := how(ctx, tab); err != nil && (!fault.Is(err, fault.DialogOpen) || !st.View.Progress().Effect) {
+	if err := how(ctx, tab); err != nil && (!fault.Is(err, fault.DialogOpen) || !st.Session.Progress().Effect) {
 		return err
 	}
 	return st.settle(false)
@@ -84,9 +93,10 @@ func (st *step) navigate(how move) error {
 func parseWait(args *arguments) func(*step) error {
 	if _, err := strconv.ParseFloat(args.peek(), 64); err == nil {
 		pause := time.Duration(args.number("the pause", 0, longestPause)) * time.Millisecond
+		args.action.extra = pause
 		return func(st *step) error {
 			st.effect = true
-			return st.View.Pause(st.parent, pause)
+			return st.Session.Pause(st.parent, pause)
 		}
 	}
 	target := args.target()
@@ -101,17 +111,17 @@ func parseWait(args *arguments) func(*step) error {
 }
 
 func (st *step) answerDialog(accept bool, answer *string) error {
-	tab, err := st.View.Current()
+	tab, err := st.Session.Current()
 	if err != nil {
 		return err
 	}
-	st.View.BeginBlindStep(st.label)
+	st.Session.BeginBlindStep(st.label)
 	dialog, err := tab.AnswerDialog(st.ctx, accept, answer)
 	if err != nil {
 		return err
 	}
 	if answer != nil {
-		st.showValue(*answer, secret.IsAskedFor(dialog.Message))
+		st.showValue(*answer, secretNameOf(page.Field{Secret: secret.IsAskedFor(dialog.Message)}))
 	}
 	st.effect = true
 	st.note(dialog.Type + " " + text.Quote(text.Clip(dialog.Message, 80)))

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
 	"agent-browser/wait"
@@ -19,9 +21,9 @@ const (
 )
 
 var pointerActions = []Definition{
-	{"click:TARGET[:MODIFIERS]", "Click; MODIFIERS as in Shift or Control+Alt.", clickWith(session.Click{})},
-	{"dblclick:TARGET[:MODIFIERS]", "Double-click.", clickWith(session.Click{Count: 2})},
-	{"rightclick:TARGET[:MODIFIERS]", "Click with the right button.", clickWith(session.Click{Right: true})},
+	{"click:TARGET[:MODIFIERS]", "Click; MODIFIERS as in Shift or Control+Alt.", clickWith(driver.Click{}), exportClick},
+	{"dblclick:TARGET[:MODIFIERS]", "Double-click.", clickWith(driver.Click{Count: 2}), exportClick},
+	{"rightclick:TARGET[:MODIFIERS]", "Click with the right button.", clickWith(driver.Click{Right: true}), exportClick},
 	{"hover:TARGET", "Move the pointer onto it.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error {
@@ -31,14 +33,14 @@ var pointerActions = []Definition{
 			}
 			return st.input(nil, false, func(tab *session.Tab) error { return tab.MovePointer(st.ctx, found.at, 1) })
 		}
-	}},
+	}, exportHover},
 	{"drag:TARGET:TARGET", "Drag the first onto the second, for HTML5 and pointer drags alike.", func(args *arguments) func(*step) error {
 		from, to := args.target(), args.target()
 		return func(st *step) error { return st.drag(from, to) }
-	}},
+	}, exportDrag},
 }
 
-func clickWith(click session.Click) func(*arguments) func(*step) error {
+func clickWith(click driver.Click) func(*arguments) func(*step) error {
 	return func(args *arguments) func(*step) error {
 		target, click := args.target(), click
 		for args.more {
@@ -58,7 +60,7 @@ func clickWith(click session.Click) func(*arguments) func(*step) error {
 }
 
 // aimAndName is aim for a step whose line says what it acted on.
-func (st *step) aimAndName(target state.Target, how page.Approach) (aimed, error) {
+func (st *step) aimAndName(target target.Target, how page.Approach) (aimed, error) {
 	found, err := st.aim(target, how)
 	if found.Document != nil {
 		st.note(found.String())
@@ -66,7 +68,7 @@ func (st *step) aimAndName(target state.Target, how page.Approach) (aimed, error
 	return found, err
 }
 
-func (st *step) drag(from, to state.Target) error {
+func (st *step) drag(from, to target.Target) error {
 	destination, err := st.locate(to, false)
 	if err != nil {
 		return err
@@ -117,7 +119,7 @@ func (st *step) carry(tab *session.Tab, from page.Point, destination state.Match
 		return err
 	}
 	// A list ignores the pointer while its items slide, and a drop is taken only after a dragover at its place.
-	if _, err := wait.Settle(st.parent, st.View.Session, dragPause, false, ""); err != nil {
+	if _, err := wait.Settle(st.parent, st.Session, dragPause, false, ""); err != nil {
 		return err
 	}
 	return errors.Join(tab.MovePointer(st.ctx, page.Point{X: drop.at.X + 1, Y: drop.at.Y}, 1), tab.MovePointer(st.ctx, drop.at, 1))

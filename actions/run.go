@@ -9,8 +9,12 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/base/urls"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/page"
+	"agent-browser/internal/report"
 	"agent-browser/internal/secret"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
 	"agent-browser/wait"
@@ -26,58 +30,65 @@ const longestShownValue = 120
 
 // Runner runs batches for one caller.
 type Runner struct {
-	View *state.View
-	// Dir is where the caller's relative paths start.
-	Dir     string
-	BaseURL string
+	Session *session.Session
+	View    *state.View
+	// Paths completes the caller's URLs, and says where their relative paths start.
+	Paths urls.Resolver
 	// Limit bounds each wait of a step; 0 means the defaults.
 	Limit time.Duration
-	// Record, if set, is told of each step that succeeds.
-	Record func(Done)
 }
 
-// Done is a step that succeeded.
-type Done struct {
+// Attempt is an action of a batch, and what was learnt by running it.
+type Attempt struct {
 	Action
+	Succeeded bool
 	// Durable holds, for each target that was a ref, a function that gives a target that will last.
 	Durable map[string]func() string
-	// Secret means that the value went into a secret field.
-	Secret bool
+	// SecretName is set where the value went into a secret field, and names a variable for it.
+	SecretName string
+	// MayBeSecret means that the step did not get far enough to know.
+	MayBeSecret bool
 }
 
-// Result is how a batch went.
-type Result struct {
-	state.Outcome
-	// Tree is the page after the last step, or nil if it has yet to be read.
-	Tree *state.Tree
+// StepDuration is the longest that a step can take, if each of its waits has that limit, or the defaults for 0.
+func StepDuration(limit time.Duration) time.Duration {
+	// A step finds its target, gives input, settles and reads back. A dropdown does that several times.
+	const waitsOfAStep = 10
+	return waitsOfAStep * (cmp.Or(limit, NavigationLimit) + wait.Grace)
+}
+
+// Duration is StepDuration for a batch.
+func Duration(batch []Action, limit time.Duration) (total time.Duration) {
+	for _, action := range batch {
+		total += action.extra + StepDuration(limit)
+	}
+	return total
 }
 
 // Run runs the actions in order. The first failure stops the batch.
-func (r Runner) Run(ctx context.Context, batch []Action) (result Result) {
+func (r Runner) Run(ctx context.Context, batch []Action) (outcome report.Outcome, attempts []Attempt) {
 	defer r.View.EndBatch()
 	for _, action := range batch {
 		label := text.OneLine(text.Clip(action.Label(), 200))
-		if result.Failure != nil {
-			result.Steps = append(result.Steps, state.Step{Status: state.StepSkipped, Action: label})
-			continue
-		}
 		st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}, durable: map[string]func() string{}}
-		line := state.Step{Status: state.StepOK, Action: label}
-		if result.Tree, result.Failure = st.run(action); result.Failure != nil {
-			line.Status = state.StepFailed
-		} else if r.Record != nil {
-			r.Record(Done{action, st.durable, st.secret})
+		line := report.Step{Status: report.StepSkipped, Action: label}
+		if outcome.Failure == nil {
+			line.Status = report.StepOK
+			if outcome.Tree, outcome.Failure = st.run(action); outcome.Failure != nil {
+				line.Status = report.StepFailed
+			}
 		}
 		if line.Details = st.details; st.shownValue != nil {
-			line.Action += ":" + text.Clip(r.View.Secrets.Known(*st.shownValue), longestShownValue)
+			line.Action += ":" + text.Clip(*st.shownValue, longestShownValue)
 		}
-		line.NoEffect = result.Failure == nil && !st.effect
-		result.Steps, result.Pending = append(result.Steps, line), append(result.Pending, st.settled.Pending...)
+		line.NoEffect = outcome.Failure == nil && !st.effect
+		outcome.Steps, outcome.Pending = append(outcome.Steps, line), append(outcome.Pending, st.settled.Pending...)
+		attempts = append(attempts, Attempt{action, outcome.Failure == nil, st.durable, st.secretName, action.takesText && st.shownValue == nil})
 		if len(batch) == 1 {
-			result.OnlyStep = st.label
+			outcome.OnlyStep = st.label
 		}
 	}
-	return result
+	return outcome, attempts
 }
 
 // step is one action under way.
@@ -92,7 +103,7 @@ type step struct {
 	details []string
 	// shownValue stays nil until it is known whether the value is a secret.
 	shownValue *string
-	secret     bool
+	secretName string
 	durable    map[string]func() string
 	clicked    *page.Point
 	clickedIn  *session.Document
@@ -116,7 +127,7 @@ func (st *step) run(action Action) (*state.Tree, error) {
 	}
 	st.nextPhase(max(st.limit(), StepLimit))
 	tree, err := st.View.Read(st.ctx, page.ForReport)
-	if errors.Is(err, session.ErrDocumentGone) || fault.Is(err, fault.DialogOpen) {
+	if errors.Is(err, browser.ErrDocumentGone) || fault.Is(err, fault.DialogOpen) {
 		st.effect = true
 		return nil, nil
 	} else if err != nil {
@@ -134,7 +145,7 @@ func explain(err error) error {
 	switch {
 	case errors.Is(err, page.ElementGone):
 		return fault.New(fault.NotFound, "the target left the page while the step was under way").WithHint("see the page as it is now")
-	case errors.Is(err, session.ErrDocumentGone):
+	case errors.Is(err, browser.ErrDocumentGone):
 		return fault.New(fault.NotFound, "the page was navigating, so the step could not be done").WithHint("wait for the next page with `agent-browser wait --load`")
 	}
 	return err
@@ -149,15 +160,28 @@ func (st *step) nextPhase(limit time.Duration) {
 
 func (st *step) note(detail string) { st.details = append(st.details, detail) }
 
-// showValue lets the step's line hold its value, masked if it goes into a secret field.
-func (st *step) showValue(value string, isSecret bool) {
-	if st.shownValue, st.secret = &value, isSecret; isSecret {
+// showValue lets the step's line hold its value, masked if it has a secretName.
+func (st *step) showValue(value, secretName string) {
+	if st.shownValue, st.secretName = &value, secretName; secretName != "" {
 		st.shownValue = new(secret.Mask)
+		st.Session.Secrets.Remember(value)
 	}
 	// An action with no target is known by its value.
 	if !strings.Contains(st.label, ":") {
-		st.label += ":" + text.OneLine(text.Clip(st.View.Secrets.Known(*st.shownValue), 40))
+		st.label += ":" + text.OneLine(text.Clip(*st.shownValue, 40))
 	}
+}
+
+// secretNameOf names a variable for what is typed into a secret field, and is empty for any other field.
+// The prefix keeps it apart from variables that every shell has, such as PWD.
+func secretNameOf(field page.Field) string {
+	switch {
+	case !field.Secret:
+		return ""
+	case field.Type == "password" || field.Name == "" || strings.Contains(strings.ToLower(field.Name), "password"):
+		return "password"
+	}
+	return "secret_" + text.Head(field.Name, 30)
 }
 
 // retry waits for something that the step needs.
@@ -168,12 +192,12 @@ func (st *step) retry(attempt func() error) error {
 }
 
 // locate waits for the target to exist.
-func (st *step) locate(target state.Target, includeHidden bool) (match state.Match, err error) {
+func (st *step) locate(target target.Target, includeHidden bool) (match state.Match, err error) {
 	err = st.retry(func() (err error) {
 		match, err = st.View.Locate(st.ctx, target, includeHidden)
 		return err
 	})
-	if err != nil || target.Ref == "" || st.Record == nil {
+	if err != nil || target.Ref == "" {
 		return match, err
 	}
 	address, err := match.Document.Address(st.ctx, match.ID)
@@ -183,15 +207,15 @@ func (st *step) locate(target state.Target, includeHidden bool) (match state.Mat
 
 // input gives the page input as a step of its own, and waits for what that sets off.
 func (st *step) input(pointerTarget *session.Element, afterFrame bool, send func(*session.Tab) error) error {
-	tab, err := st.View.Current()
+	tab, err := st.Session.Current()
 	if err == nil {
-		err = st.View.BeginStep(st.ctx, st.label, pointerTarget, st.takeBegun(pointerTarget != nil))
+		err = st.Session.BeginStep(st.ctx, st.label, pointerTarget, st.takeBegun(pointerTarget != nil))
 	}
 	if err == nil {
 		err = send(tab)
 	}
 	// A handler that opens a dialog never returns to the call that ran it.
-	if err != nil && (!fault.Is(err, fault.DialogOpen) || !st.View.Progress().Effect) {
+	if err != nil && (!fault.Is(err, fault.DialogOpen) || !st.Session.Progress().Effect) {
 		return err
 	}
 	return st.settle(afterFrame)
@@ -206,7 +230,7 @@ func (st *step) takeBegun(guarded bool) (begun *session.Document) {
 }
 
 func (st *step) settle(afterFrame bool) (err error) {
-	st.settled, err = wait.Settle(st.parent, st.View.Session, st.limit(), afterFrame, page.ForReport)
+	st.settled, err = wait.Settle(st.parent, st.Session, st.limit(), afterFrame, page.ForReport)
 	st.effect = st.effect || st.settled.Effect
 	st.nextPhase(st.limit())
 	return err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
 )
@@ -11,11 +12,11 @@ import (
 var directions = []string{"up", "down", "left", "right"}
 
 var scrollActions = []Definition{
-	{"scroll:[TARGET:]up|down|left|right[:PX]", "Scroll the page, or the box at TARGET, by most of a screen or PX. scroll:TARGET brings it into view.", parseScroll},
+	{"scroll:[TARGET:]up|down|left|right[:PX]", "Scroll the page, or the box at TARGET, by most of a screen or PX. scroll:TARGET brings it into view.", parseScroll, exportScroll},
 }
 
 func parseScroll(args *arguments) func(*step) error {
-	var target *state.Target
+	var target *target.Target
 	if !args.more || !slices.Contains(directions, args.peek()) {
 		if target = new(args.target()); !args.more {
 			return func(st *step) error { return st.scrollIntoView(*target) }
@@ -28,7 +29,7 @@ func parseScroll(args *arguments) func(*step) error {
 	return func(st *step) error { return st.scroll(target, direction, pixels) }
 }
 
-func (st *step) scrollIntoView(target state.Target) error {
+func (st *step) scrollIntoView(target target.Target) error {
 	match, err := st.locate(target, false)
 	if err != nil {
 		return err
@@ -37,8 +38,8 @@ func (st *step) scrollIntoView(target state.Target) error {
 	return st.input(nil, true, func(*session.Tab) error { return match.Document.ScrollIntoView(st.ctx, match.ID) })
 }
 
-func (st *step) scroll(target *state.Target, direction string, pixels int) error {
-	top, err := st.View.Top(st.ctx)
+func (st *step) scroll(target *target.Target, direction string, pixels int) error {
+	top, err := st.Session.Top(st.ctx)
 	box := state.Match{Element: session.Element{Document: top}}
 	if err == nil && target != nil {
 		box, err = st.locate(*target, false)

@@ -5,25 +5,25 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/parallel"
 	"agent-browser/internal/page"
+	"agent-browser/internal/report"
 	"agent-browser/session"
-	"agent-browser/state"
 	"agent-browser/wait"
 )
 
 // Open loads a fresh page in the current tab, numbers its refs from 0, and waits for it to settle.
-func (r Runner) Open(ctx context.Context, address string) (outcome state.Outcome) {
-	outcome.OnlyStep = state.OpenStep
+func (r Runner) Open(ctx context.Context, address string) (outcome report.Outcome) {
+	outcome.OnlyStep = report.OpenStep
 	loading, cancel := context.WithTimeout(ctx, cmp.Or(r.Limit, NavigationLimit))
 	defer cancel()
-	tab, err := r.View.Ready(loading)
+	tab, err := r.Session.Ready(loading)
 	if err == nil {
 		r.View.Renumber()
-		r.View.BeginBlindStep(state.OpenStep)
+		r.Session.BeginBlindStep(report.OpenStep)
 		defer r.View.EndStep()
 		err = tab.Open(loading, address)
 	}
@@ -38,13 +38,13 @@ func (r Runner) Open(ctx context.Context, address string) (outcome state.Outcome
 func (r Runner) loadLimit() time.Duration { return min(cmp.Or(r.Limit, StepLimit), StepLimit) }
 
 func (r Runner) settleLoad(ctx context.Context) ([]string, error) {
-	settled, err := wait.Settle(ctx, r.View.Session, r.loadLimit(), false, page.ForReport)
+	settled, err := wait.Settle(ctx, r.Session, r.loadLimit(), false, page.ForReport)
 	return settled.Pending, err
 }
 
 // OpenTabs loads each address in a new tab, side by side, and makes the last the current one.
-func (r Runner) OpenTabs(ctx context.Context, addresses []string) (outcome state.Outcome) {
-	outcome.OnlyStep = state.OpenStep
+func (r Runner) OpenTabs(ctx context.Context, addresses []string) (outcome report.Outcome) {
+	outcome.OnlyStep = report.OpenStep
 	if len(addresses) == 0 {
 		addresses = []string{"about:blank"}
 	}
@@ -52,34 +52,29 @@ func (r Runner) OpenTabs(ctx context.Context, addresses []string) (outcome state
 	defer cancel()
 	tabs := make([]*session.Tab, len(addresses))
 	for i := range tabs {
-		if tabs[i], outcome.Failure = r.View.NewTab(loading); outcome.Failure != nil {
+		if tabs[i], outcome.Failure = r.Session.NewTab(loading); outcome.Failure != nil {
 			return outcome
 		}
 	}
-	r.View.Switch(tabs[len(tabs)-1])
-	r.View.BeginBlindStep(state.OpenStep)
+	r.Session.Switch(tabs[len(tabs)-1])
+	r.Session.BeginBlindStep(report.OpenStep)
 	defer r.View.EndStep()
-	failures := make([]error, len(tabs))
-	var all sync.WaitGroup
-	for i, tab := range tabs {
-		all.Go(func() { failures[i] = tab.Open(loading, addresses[i]) })
-	}
-	all.Wait()
+	failures := parallel.Each(tabs, func(i int, tab *session.Tab) error { return tab.Open(loading, addresses[i]) })
 	started := time.Now()
 	pending, err := r.settleLoad(ctx)
 	isLoading := func(tab session.TabInfo) bool { return tab.Loading && !tab.Current && slices.Contains(tabs, tab.Tab) }
-	for slices.ContainsFunc(r.View.Tabs(), isLoading) && time.Since(started) < r.loadLimit() && ctx.Err() == nil {
+	for slices.ContainsFunc(r.Session.Tabs(), isLoading) && time.Since(started) < r.loadLimit() && ctx.Err() == nil {
 		wait.Sleep(ctx, 10*time.Millisecond)
 	}
-	for _, tab := range r.View.Tabs() {
+	for _, tab := range r.Session.Tabs() {
 		if isLoading(tab) {
 			pending = append(pending, fmt.Sprintf("tab %d is still loading", tab.ID))
 		}
 	}
 	for i, tab := range tabs {
-		line := state.Step{Status: state.StepOK, Action: fmt.Sprint("tab ", tab.ID, " ", r.View.ShownURL(addresses[i]))}
+		line := report.Step{Status: report.StepOK, Action: fmt.Sprint("tab ", tab.ID, " ", r.Session.ShownURL(addresses[i]))}
 		if failures[i] != nil {
-			line.Status = state.StepFailed
+			line.Status = report.StepFailed
 		}
 		outcome.Steps = append(outcome.Steps, line)
 	}

@@ -7,41 +7,26 @@ import (
 	"time"
 
 	"agent-browser/internal/base/fault"
-	"agent-browser/internal/browser/guest"
 )
 
 // A tab of the user's that takes longer than this is frozen, busy or showing a dialog.
 const adoptLimit = 3 * time.Second
 
-// UserTabs lists the tabs of an attached browser that are not ours.
-func (s *Session) UserTabs(ctx context.Context) ([]guest.Target, error) {
-	if s.lease.host == nil {
-		return nil, nil
-	}
-	return s.lease.host.Unclaimed(ctx)
-}
-
-// Adopt makes one of the user's tabs one of ours. Closing it later only lets go of it.
+// Adopt makes one of the tabs of an attached browser one of ours. Closing it later only lets go of it.
 func (s *Session) Adopt(ctx context.Context, targetID string) (adopted *Tab, err error) {
 	attaching, cancel := context.WithTimeout(ctx, adoptLimit)
 	defer cancel()
-	if err := s.lease.relay.Adopt(attaching, targetID); errors.Is(err, context.DeadlineExceeded) {
+	if err := s.Browser.Guest().Adopt(attaching, targetID); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fault.New(fault.Timeout, "that tab does not answer: it is busy, asleep or showing a dialog").WithHint("ask the user to bring it to the front, then retry")
 	} else if err != nil {
 		return nil, fault.New(fault.Unsupported, "that tab cannot be driven: %v", err).WithHint("the browser's own pages are closed to us; choose another")
 	}
 	err = s.await(ctx, func() bool {
-		at := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.ready && t.link.id == targetID })
+		at := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.ready && t.mainFrame == targetID })
 		if at >= 0 {
 			adopted = s.tabs[at]
 		}
 		return at >= 0
 	})
 	return adopted, err
-}
-
-// IsAdopted says whether the tab was the user's.
-func (t *Tab) IsAdopted() bool {
-	relay := t.session.lease.relay
-	return relay != nil && relay.IsAdopted(t.link.id)
 }

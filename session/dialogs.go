@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/driver"
 )
 
 // Dialog is an alert, confirm, prompt or beforeunload.
@@ -18,7 +18,7 @@ type Dialog struct {
 	Default string `json:"default,omitempty"`
 	Open    bool   `json:"open"`
 
-	handle playwright.Dialog
+	handle driver.Dialog
 }
 
 func (d *Dialog) obstacle() error {
@@ -26,22 +26,29 @@ func (d *Dialog) obstacle() error {
 		WithHint("answer it with `agent-browser act dialog:accept` or `dialog:dismiss`")
 }
 
-func (s *Session) dialogObstacle() error {
-	if s.current != nil && s.current.dialog != nil {
-		return s.current.dialog.obstacle()
-	}
-	return nil
+// CheckNoDialog fails while a dialog has frozen the current tab.
+func (s *Session) CheckNoDialog() (obstacle error) {
+	s.read(func() {
+		if s.current != nil && s.current.dialog != nil {
+			obstacle = s.current.dialog.obstacle()
+		}
+	})
+	return obstacle
 }
 
-// onDialog has a goroutine of its own, so it may call the browser.
-func (s *Session) onDialog(handle playwright.Dialog) {
-	if handle.Page() == nil {
-		_ = guard(handle.Dismiss) // a popup that has no page yet cannot load until it is answered
-		s.Note("a new tab opened a " + handle.Type() + " dialog before it loaded, which was dismissed: " + text.Quote(text.Clip(handle.Message(), 300)))
+func (s *Session) onDialog(handle driver.Dialog) {
+	kind, message, defaultAnswer := handle.Content()
+	answer := func(accept bool) {
+		_ = fault.Catch(func() error { return handle.Answer(accept, nil) }) // it may have gone with its page
+	}
+	p, loaded := handle.Page()
+	if !loaded {
+		answer(false) // a popup cannot load until it is answered
+		s.Note("a new tab opened a " + kind + " dialog before it loaded, which was dismissed: " + text.Quote(text.Clip(message, 300)))
 		return
 	}
-	t := s.tabFor(handle.Page())
-	dialog := Dialog{Type: handle.Type(), Message: text.Clip(handle.Message(), 500), Default: text.Clip(handle.DefaultValue(), 200)}
+	t := s.tabFor(p)
+	dialog := Dialog{Type: kind, Message: text.Clip(message, 500), Default: text.Clip(defaultAnswer, 200)}
 	var accept bool
 	s.update(func() {
 		s.step.effect = true
@@ -54,12 +61,12 @@ func (s *Session) onDialog(handle playwright.Dialog) {
 		}
 	})
 	if accept {
-		_ = guard(func() error { return handle.Accept() }) // it may have gone with its page
+		answer(true)
 	}
 }
 
 // A person at a headed browser can answer too.
-func (s *Session) onDialogClosed(handle playwright.Dialog) {
+func (s *Session) onDialogClosed(handle driver.Dialog) {
 	s.update(func() {
 		for _, t := range s.tabs {
 			if t.dialog != nil && t.dialog.handle == handle {
@@ -75,8 +82,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, answer *string) (*D
 	t.session.update(func() {
 		dialog, t.dialog = t.dialog, nil
 		if dialog != nil && dialog.Type == "beforeunload" && !accept {
-			t.main().stopNavigating()
-			t.main().loadingSince = 0
+			t.main().stopLoading()
 		} else if dialog != nil && dialog.Type == "beforeunload" {
 			t.main().requestedUntil = time.Now().Add(navigationStartLimit)
 		}
@@ -84,16 +90,8 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, answer *string) (*D
 	if dialog == nil {
 		return nil, fault.New(fault.NoDialog, "no dialog is open").WithHint("an alert is accepted for you; a dialog drawn in the page is clicked like anything else")
 	}
-	if answer == nil {
-		answer = new(dialog.handle.DefaultValue())
-	}
-	_, err := race(ctx, t.session, t.ended, func() (any, error) {
-		if accept {
-			return nil, dialog.handle.Accept(*answer)
-		}
-		return nil, dialog.handle.Dismiss()
-	})
-	if errors.Is(err, ErrDocumentGone) {
+	err := t.session.do(ctx, t.ended, func(context.Context) error { return dialog.handle.Answer(accept, answer) })
+	if errors.Is(err, browser.ErrDocumentGone) {
 		err = nil
 	}
 	return dialog, err

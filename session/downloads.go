@@ -1,14 +1,12 @@
 package session
 
 import (
-	"errors"
-	"os"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
-	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/home"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/driver"
 )
 
 // Download is a file that the page sent.
@@ -18,16 +16,13 @@ type Download struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-func (s *Session) onDownload(handle playwright.Download) {
+func (s *Session) onDownload(handle driver.Download) {
 	s.update(func() {
 		s.step.downloading++
 		s.step.effect, s.step.downloadUntil, s.step.tabUntil = true, time.Time{}, time.Time{}
 	})
 	go func() {
-		download := Download{Path: handle.SuggestedFilename()}
-		if err := guard(func() error { return s.save(handle, &download) }); err != nil {
-			download.Failure = firstLine(err.Error())
-		}
+		download := s.save(handle)
 		s.update(func() {
 			s.step.downloading--
 			s.step.downloadUntil = time.Time{}
@@ -36,27 +31,16 @@ func (s *Session) onDownload(handle playwright.Download) {
 	}()
 }
 
-func (s *Session) save(handle playwright.Download, download *Download) error {
-	dir, err := home.Project{Root: s.Options().Root}.PrivateDir("downloads")
+func (s *Session) save(handle driver.Download) (saved Download) {
+	err := fault.Catch(func() error {
+		dir, err := home.Project{Root: s.Browser.Options().Root}.PrivateDir("downloads")
+		if err == nil {
+			saved.Path, saved.Size, err = handle.Save(dir)
+		}
+		return err
+	})
 	if err != nil {
-		return err
+		return Download{Path: handle.Name(), Failure: browser.FirstLine(err.Error())}
 	}
-	partial, err := files.Reserve(dir, "unfinished")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(partial) }()
-	if err := errors.Join(handle.SaveAs(partial), os.Chmod(partial, 0o600), handle.Delete()); err != nil {
-		return err
-	}
-	info, err := os.Stat(partial)
-	if err != nil {
-		return err
-	}
-	path, err := files.Reserve(dir, handle.SuggestedFilename())
-	if err != nil {
-		return err
-	}
-	download.Path, download.Size = path, info.Size()
-	return os.Rename(partial, path)
+	return saved
 }

@@ -3,86 +3,29 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
-)
+	"errors"
 
-const (
-	evaluationGroup = "agent-browser"
-	evaluatedFields = 1_000_000
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/chromium"
+	"agent-browser/internal/browser/guest"
 )
-
-// Value is the result of a script.
-type Value struct {
-	// Text is the value written out; a string stands as it is.
-	Text string
-	// JSON is nil for a value that JSON cannot hold.
-	JSON   json.RawMessage
-	Truthy bool
-}
 
 // Evaluate runs statements or an expression in the page's own world, and awaits a promise that results.
-func (t *Tab) Evaluate(ctx context.Context, script string) (Value, error) {
-	result, err := t.evaluateAsWritten(ctx, script)
-	if err != nil || result.ObjectID != "" {
-		defer func() { _, _ = t.link.call(ctx, "Runtime.releaseObjectGroup", object{"objectGroup": evaluationGroup}) }()
-	}
-	if err == nil && result.Type == "function" {
-		result, err = t.runScript(ctx, "Runtime.callFunctionOn", object{"objectId": result.ObjectID, "functionDeclaration": "function () { return this() }"})
-	}
-	if err == nil && result.Subtype == "promise" {
-		result, err = t.runScript(ctx, "Runtime.callFunctionOn", object{"objectId": result.ObjectID, "functionDeclaration": "function () { return this }"})
-	}
-	if err != nil {
-		return Value{}, err
-	}
-	if result.ObjectID == "" || result.Type == "symbol" {
-		value := Value{Text: result.String(), JSON: result.Value}
-		if result.Type == "string" {
-			_ = json.Unmarshal(result.Value, &value.Text) // the protocol says that it is a string
-			value.Truthy = value.Text != ""
-		} else {
-			value.Truthy = !slices.Contains([]string{"false", "0", "-0", "0n", "NaN", "null", "undefined"}, value.Text)
-		}
-		return value, nil
-	}
-	written, err := t.link.inspect(ctx, result.ObjectID, evaluatedFields)
-	if written.JSON != "" {
-		return Value{Text: written.JSON, JSON: json.RawMessage(written.JSON), Truthy: true}, err
-	}
-	return Value{Text: written.Text, Truthy: true}, err
+func (t *Tab) Evaluate(ctx context.Context, script string) (chromium.Value, error) {
+	return race(ctx, t.session, t.blockedIn(t.target), func(ctx context.Context) (chromium.Value, error) { return t.target.Evaluate(ctx, script) })
 }
 
-// evaluateAsWritten takes a script as a console would, or else as a function's body.
-func (t *Tab) evaluateAsWritten(ctx context.Context, script string) (result remoteObject, err error) {
-	forms := []string{script, "(async () => {" + script + "\n})()"}
-	if trimmed := strings.TrimSpace(script); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") {
-		forms = slices.Insert(forms, 0, "("+script+"\n)")
-	}
-	var first error
-	for _, form := range forms {
-		result, err = t.runScript(ctx, "Runtime.evaluate", object{"expression": form, "replMode": true})
-		if thrown, ok := err.(*ScriptError); !ok || !thrown.IsSyntax { //nolint:errorlint // runScript does not wrap it
-			return result, err
+// Raw sends the tab a command that the user wrote.
+func (t *Tab) Raw(ctx context.Context, method string, params map[string]any) (json.RawMessage, error) {
+	result, err := race(ctx, t.session, t.ended, func(ctx context.Context) (json.RawMessage, error) {
+		if refusal := guest.CheckCommand(method); refusal != nil && t.session.Browser.Guest() != nil {
+			return nil, refusal
 		}
-		if form == script {
-			first = err
-		}
+		return t.target.Raw(ctx, method, params)
+	})
+	if _, known := errors.AsType[*fault.Error](err); err != nil && !known && ctx.Err() == nil {
+		return nil, fault.New(fault.ScriptFailed, "%s", browser.FirstLine(err.Error())).WithHint("check the method's name and parameters in the DevTools protocol")
 	}
-	return result, first
-}
-
-func (t *Tab) runScript(ctx context.Context, method string, params object) (remoteObject, error) {
-	params["awaitPromise"], params["objectGroup"], params["userGesture"] = true, evaluationGroup, true
-	reply, err := t.link.call(ctx, method, params)
-	if err != nil {
-		return remoteObject{}, err
-	}
-	if details := reply["exceptionDetails"]; details != nil {
-		thrown := decode[exceptionDetails](details).Exception
-		// An error from running, as opposed to parsing, has a stack.
-		isSyntax := strings.HasPrefix(thrown.Description, "SyntaxError") && !strings.Contains(thrown.Description, "\n    at ")
-		return remoteObject{}, &ScriptError{Description: thrown.String(), IsSyntax: isSyntax}
-	}
-	return decode[remoteObject](reply["result"]), nil
+	return result, err
 }

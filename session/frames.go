@@ -1,10 +1,11 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"agent-browser/internal/base/text"
-	"agent-browser/internal/page"
+	"agent-browser/internal/browser/chromium"
 )
 
 // A navigation that the page asks for may never start: the app can cancel it, or it goes to another program.
@@ -14,7 +15,8 @@ const navigationStartLimit = 700 * time.Millisecond
 type frame struct {
 	id     string
 	parent string
-	link   *link
+	// target is the process that the frame runs in.
+	target *chromium.Target
 	url    string
 	// loader names the document.
 	loader   string
@@ -28,15 +30,6 @@ type frame struct {
 	loadingSince int
 }
 
-type protocolFrame struct {
-	ID, ParentID, LoaderID, URL, URLFragment, UnreachableURL string
-}
-
-type protocolFrameTree struct {
-	Frame       protocolFrame
-	ChildFrames []protocolFrameTree
-}
-
 func (t *Tab) frame(id string) *frame {
 	f := t.frames[id]
 	if f == nil {
@@ -46,43 +39,24 @@ func (t *Tab) frame(id string) *frame {
 	return f
 }
 
-func (t *Tab) main() *frame { return t.frame(t.link.id) }
+func (t *Tab) main() *frame { return t.frame(t.mainFrame) }
 
-// readFrames learns of the frames that were there before we listened.
-func (l *link) readFrames() error {
-	reply, err := l.send("Page.getFrameTree", nil)
-	if err != nil {
-		return err
-	}
-	root := decode[protocolFrameTree](reply["frameTree"])
-	l.tab.session.update(func() {
-		l.id = root.Frame.ID
-		for trees := []protocolFrameTree{root}; len(trees) > 0; trees = append(trees[1:], trees[0].ChildFrames...) {
-			if f := l.tab.frame(trees[0].Frame.ID); f.url == "" {
-				f.arrive(l, trees[0].Frame)
-			}
-		}
-	})
-	return nil
-}
-
-func (f *frame) arrive(l *link, at protocolFrame) {
-	f.link, f.loader, f.url = l, at.LoaderID, at.URL+at.URLFragment
-	if at.UnreachableURL != "" {
-		f.url = at.UnreachableURL
-	}
-	if at.ParentID != "" {
-		f.parent = at.ParentID
-	}
+func (f *frame) arrive(source *chromium.Target, at chromium.Frame) {
+	f.target, f.loader, f.url, f.parent = source, at.Loader, at.URL, cmp.Or(at.Parent, f.parent)
 }
 
 func (f *frame) stopNavigating() {
 	f.navigatingTo, f.nextLoader, f.requestedUntil = "", "", time.Time{}
 }
 
-func (l *link) forgetDocuments() {
-	for _, f := range l.tab.frames {
-		if f.document != nil && f.document.link == l {
+func (f *frame) stopLoading() {
+	f.stopNavigating()
+	f.loadingSince = 0
+}
+
+func (t *Tab) forgetDocuments(gone func(*Document) bool) {
+	for _, f := range t.frames {
+		if f.document != nil && gone(f.document) {
 			f.document = nil
 		}
 	}
@@ -97,104 +71,88 @@ func (t *Tab) removeFramesUnder(id string) {
 	}
 }
 
-func (l *link) onFrameEvent(method string, params object) {
-	t, s := l.tab, l.tab.session
-	field := func(name string) string {
-		value, _ := params[name].(string)
-		return value
-	}
-	id := field("frameId")
-	switch method {
-	case "Runtime.executionContextCreated":
-		l.onContextCreated(params)
-		return
-	case "Runtime.executionContextDestroyed":
-		for _, f := range t.frames {
-			if f.document != nil && f.document.context == field("executionContextUniqueId") {
-				f.document = nil
+// onFrameEvent returns false for an event of another kind.
+func (t *Tab) onFrameEvent(source *chromium.Target, event chromium.Event) bool {
+	switch e := event.(type) {
+	case chromium.FramesListed:
+		for _, listed := range e.Frames {
+			if f := t.frame(listed.ID); f.url == "" {
+				f.arrive(source, listed)
 			}
 		}
-		return
-	case "Runtime.executionContextsCleared":
-		l.forgetDocuments()
-		return
-	case "Page.frameAttached":
-		t.frame(id).parent, t.frame(id).link = field("parentFrameId"), l
-	case "Page.frameDetached":
-		t.removeFramesUnder(id)
-		if field("reason") != "swap" {
-			delete(t.frames, id)
-			s.dropFlights(func(f *flight) bool { return f.frame == id })
+	case chromium.AgentWorldCreated:
+		f := t.frame(e.Frame)
+		f.target, f.document = source, t.newDocument(f, chromium.World{Target: source, Context: e.Context})
+	case chromium.ContextDestroyed:
+		t.forgetDocuments(func(d *Document) bool {
+			return d.world.Context == e.Context || e.Context == "" && d.world.Target == source
+		})
+	default:
+		if !t.onNavigationEvent(source, event) {
+			return false
 		}
-	case "Page.frameScheduledNavigation", "Page.frameRequestedNavigation":
-		l.onNavigationRequested(id, field("disposition"), params["delay"])
-	case "Page.frameStartedNavigating":
-		if kind := field("navigationType"); kind != "sameDocument" && kind != "historySameDocument" {
-			t.frame(id).navigatingTo, t.frame(id).nextLoader = field("url"), field("loaderId")
-			t.frame(id).loadingSince = s.step.openNumber()
+		t.session.step.activity++
+	}
+	return true
+}
+
+func (t *Tab) onNavigationEvent(source *chromium.Target, event chromium.Event) bool {
+	s := t.session
+	switch e := event.(type) {
+	case chromium.FrameAttached:
+		t.frame(e.Frame).parent, t.frame(e.Frame).target = e.Parent, source
+	case chromium.FrameDetached:
+		if t.removeFramesUnder(e.Frame); !e.Swapped {
+			delete(t.frames, e.Frame)
+			s.dropFlights(func(f *flight) bool { return f.frame == e.Frame })
 		}
-	case "Page.frameNavigated":
-		l.onNavigated(decode[protocolFrame](params["frame"]))
-	case "Page.navigatedWithinDocument":
-		t.frame(id).url, t.frame(id).requestedUntil = field("url"), time.Time{}
-		if id == t.link.id {
+	case chromium.NavigationRequested:
+		t.frame(e.Frame).requestedUntil = time.Now().Add(navigationStartLimit)
+	case chromium.NavigationStarted:
+		f := t.frame(e.Frame)
+		f.navigatingTo, f.nextLoader, f.loadingSince = e.URL, e.Loader, s.step.openNumber()
+	case chromium.Navigated:
+		t.onNavigated(source, e.Frame)
+	case chromium.URLChanged:
+		if t.frame(e.Frame).url, t.frame(e.Frame).requestedUntil = e.URL, (time.Time{}); e.Frame == t.mainFrame {
 			t.arrivals++
 		}
-	case "Page.frameStoppedLoading":
-		if f := t.frames[id]; f != nil {
+	case chromium.LoadStopped:
+		if f := t.frames[e.Frame]; f != nil {
 			f.navigatingTo, f.nextLoader, f.loadingSince = "", "", 0
 		}
-	case "Page.windowOpen":
+	case chromium.TabRequested:
 		s.step.expectTab()
-	case "Page.downloadWillBegin":
-		t.frame(id).stopNavigating()
-		if s.step.expectDownload(); s.lease.relay != nil {
+	case chromium.DownloadRequested:
+		s.step.expectDownload()
+	case chromium.DownloadBegan:
+		t.frame(e.Frame).stopNavigating()
+		if s.step.expectDownload(); s.Browser.Guest() != nil {
 			s.step.effect, s.step.downloadUntil = true, time.Time{}
-			s.events.note("the attached browser is downloading " + text.Quote(text.Clip(field("suggestedFilename"), 100)) + " as its own settings say")
+			s.events.note("the attached browser is downloading " + text.Quote(text.Clip(e.Name, 100)) + " as its own settings say")
 		}
 	default:
-		return
+		return false
 	}
-	s.step.activity++
+	return true
 }
 
-func (l *link) onNavigationRequested(id, disposition string, delay any) {
-	seconds, _ := delay.(float64)
-	switch {
-	case disposition == "newTab" || disposition == "newWindow":
-		l.tab.session.step.expectTab()
-	case disposition == "download":
-		l.tab.session.step.expectDownload()
-	case seconds == 0:
-		l.tab.frame(id).requestedUntil = time.Now().Add(navigationStartLimit)
-	}
-}
-
-func (l *link) onNavigated(at protocolFrame) {
-	t, s := l.tab, l.tab.session
-	f := t.frame(at.ID)
-	f.arrive(l, at)
-	if f.nextLoader == at.LoaderID || f.nextLoader == "" || at.UnreachableURL != "" {
+func (t *Tab) onNavigated(source *chromium.Target, at chromium.Frame) {
+	s, f := t.session, t.frame(at.ID)
+	f.arrive(source, at)
+	if f.nextLoader == at.Loader || f.nextLoader == "" || at.Failed {
 		f.stopNavigating()
 	}
 	t.removeFramesUnder(f.id)
 	// Chromium says nothing more of the requests of a document that has gone.
 	s.dropFlights(func(other *flight) bool {
-		return other.link.tab == t && other.loader != at.LoaderID && other.loader != f.nextLoader && (f == t.main() || other.frame == f.id)
+		return other.tab == t && other.loader != at.Loader && other.loader != f.nextLoader && (f == t.main() || other.frame == f.id)
 	})
-	if f == t.main() {
-		s.step.effect, s.step.loads = true, true
-		t.arrivals++
+	if f != t.main() {
+		return
 	}
-}
-
-func (l *link) onContextCreated(params object) {
-	created := decode[struct {
-		Name, UniqueID string
-		AuxData        struct{ FrameID string }
-	}](params["context"])
-	if created.Name == page.World {
-		f := l.tab.frame(created.AuxData.FrameID)
-		f.link, f.document = l, l.newDocument(f, created.UniqueID)
+	s.step.effect, s.step.loads = true, true
+	if t.arrivals++; !at.Failed {
+		t.consumeSeed(at.URL)
 	}
 }

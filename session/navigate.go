@@ -3,12 +3,13 @@ package session
 import (
 	"context"
 	"errors"
-	"net"
-	"net/url"
 	"strings"
 	"time"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/urls"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/chromium"
 )
 
 const (
@@ -16,12 +17,6 @@ const (
 	refusedPortPatience = 10 * time.Second
 	refusedPortPause    = 100 * time.Millisecond
 )
-
-// IsLoopback says whether a host name means this machine.
-func IsLoopback(host string) bool {
-	ip := net.ParseIP(host)
-	return host == "localhost" || strings.HasSuffix(host, ".localhost") || ip != nil && (ip.IsLoopback() || ip.IsUnspecified())
-}
 
 // Open loads a fresh document, whatever the present one has to say, and returns when it has begun to arrive.
 func (t *Tab) Open(ctx context.Context, address string) error {
@@ -46,17 +41,12 @@ func (t *Tab) Navigate(ctx context.Context, address string) error {
 
 func (t *Tab) navigate(ctx context.Context, address string, patience time.Duration) error {
 	s := t.session
-	parsed, _ := url.Parse(address)
 	giveUp := time.Now().Add(patience)
 	for {
-		reply, err := race(ctx, s, t.blocked, func() (object, error) { return t.link.send("Page.navigate", object{"url": address}) })
+		result, err := race(ctx, s, t.blocked, func(ctx context.Context) (chromium.Navigation, error) { return t.target.Navigate(ctx, address) })
 		if err != nil {
 			return t.explainStall(ctx, address, err)
 		}
-		result := decode[struct {
-			LoaderID, ErrorText string
-			IsDownload          bool
-		}](reply)
 		if result.IsDownload {
 			s.update(s.step.expectDownload)
 			return nil
@@ -73,8 +63,8 @@ func (t *Tab) navigate(ctx context.Context, address string, patience time.Durati
 		s.update(func() { s.journal.Forget(result.LoaderID) })
 		refused := result.ErrorText == "net::ERR_CONNECTION_REFUSED"
 		deadline, _ := ctx.Deadline()
-		if !refused || parsed == nil || !IsLoopback(parsed.Hostname()) || time.Now().After(giveUp) || time.Until(deadline) < 3*refusedPortPause {
-			return navigationFailure(s.shownURL(address), result.ErrorText)
+		if !refused || !urls.IsLocal(address) || time.Now().After(giveUp) || time.Until(deadline) < 3*refusedPortPause {
+			return navigationFailure(shownURL(address), result.ErrorText)
 		}
 		time.Sleep(refusedPortPause)
 	}
@@ -115,51 +105,44 @@ func (t *Tab) explainStall(ctx context.Context, address string, err error) error
 	if !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
-	return fault.New(fault.Timeout, "%s did not answer in time", t.session.shownURL(address)).WithHint("see whether the server hangs, or allow more with --timeout MS")
+	if !t.session.Browser.Answers() {
+		return browser.Unresponsive()
+	}
+	return fault.New(fault.Timeout, "%s did not answer in time", shownURL(address)).WithHint("see whether the server hangs, or allow more with --timeout MS")
 }
 
 func (t *Tab) stopLoading() {
-	ctx, cancel := context.WithTimeout(context.Background(), causeLag)
+	ctx, cancel := context.WithTimeout(context.Background(), browser.CauseLag)
 	defer cancel()
-	_, _ = t.link.callBrowser(ctx, "Page.stopLoading", nil) // a tab that cannot stop is found out by the next call
-	t.session.update(func() {
-		t.main().stopNavigating()
-		t.main().loadingSince = 0
-	})
+	_ = t.session.do(ctx, t.ended, t.target.StopLoading) // a tab that cannot stop is found out by the next call
+	t.session.update(func() { t.main().stopLoading() })
 }
 
 // Reload loads the document again.
 func (t *Tab) Reload(ctx context.Context) error {
-	return t.move(ctx, t.Location().URL, "Page.reload", nil)
+	return t.move(ctx, t.Location().URL, t.target.Reload)
 }
 
 // MoveInHistory goes back, for -1, or forward, for 1.
 func (t *Tab) MoveInHistory(ctx context.Context, by int) error {
-	reply, err := t.link.callBrowser(ctx, "Page.getNavigationHistory", nil)
+	history, err := race(ctx, t.session, t.ended, t.target.History)
 	if err != nil {
 		return err
 	}
-	history := decode[struct {
-		CurrentIndex int
-		Entries      []struct {
-			ID  int
-			URL string
-		}
-	}](reply)
 	at := history.CurrentIndex + by
 	// The blank page that a tab starts on is ours, not the app's.
 	if at < 0 || at >= len(history.Entries) || at == 0 && history.Entries[0].URL == "about:blank" {
 		return fault.New(fault.NavigationFailed, "the history has no page in that direction").WithHint("use navigate:URL")
 	}
-	return t.move(ctx, history.Entries[at].URL, "Page.navigateToHistoryEntry", object{"entryId": history.Entries[at].ID})
+	return t.move(ctx, history.Entries[at].URL, func(ctx context.Context) error { return t.target.GoToEntry(ctx, history.Entries[at].ID) })
 }
 
 // move sends a command that is answered before its navigation begins, and waits for the result.
-func (t *Tab) move(ctx context.Context, address, method string, params object) error {
+func (t *Tab) move(ctx context.Context, address string, start func(context.Context) error) error {
 	s := t.session
 	var arrivals int
-	s.look(func() { arrivals = t.arrivals })
-	_, err := race(ctx, s, t.blocked, func() (object, error) { return t.link.send(method, params) })
+	s.read(func() { arrivals = t.arrivals })
+	err := s.do(ctx, t.blocked, start)
 	var obstacle error
 	var failure string
 	if err == nil {
@@ -173,7 +156,7 @@ func (t *Tab) move(ctx context.Context, address, method string, params object) e
 		return t.explainStall(ctx, address, err)
 	}
 	if failure != "" {
-		return navigationFailure(s.shownURL(address), failure)
+		return navigationFailure(shownURL(address), failure)
 	}
 	return nil
 }

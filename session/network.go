@@ -3,37 +3,29 @@ package session
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"net/http"
-	"slices"
-	"strings"
 	"time"
 
 	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
-	"agent-browser/internal/page"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/chromium"
 	"agent-browser/session/journal"
 )
 
 const (
-	// An event stream that a step asked for gets this long to end.
-	streamGrace = time.Second
-	mostFlights = 20000
-	lookupLimit = time.Second
+	mostFlights          = 20000
+	longestSocketMessage = 2000
 )
 
-var (
-	// These go on for ever, or are nothing that the page waits for.
-	neverAwaited = []string{"Media", "Prefetch", "Preflight", "Manifest", "CSPViolationReport"}
-	// Dev servers ask these on their own behalf.
-	devToolsRequest = lazy.Regexp(`/__nextjs_|/\.well-known/appspecific/com\.chrome\.devtools`)
-	varyingInURL    = lazy.Regexp(page.VaryingInURL)
-)
+// Dev servers ask these on their own behalf.
+var devToolsRequest = lazy.Regexp(`/__nextjs_|/\.well-known/appspecific/com\.chrome\.devtools`)
 
 // flight is a request that has not ended.
 type flight struct {
 	*journal.Request
-	link          *link
+	tab           *Tab
+	target        *chromium.Target
 	id            string
 	frame, loader string
 	// step is the step that waits for it, or 0.
@@ -47,80 +39,74 @@ type flight struct {
 	sampled bool
 }
 
-// bodyHandle finds a response's body in the browser.
-type bodyHandle struct {
-	link *link
-	id   string
-}
-
-type protocolResponse struct {
-	Status, StatusCode int
-	MimeType           string
-	Headers            map[string]string
-}
-
-type requestEvent struct {
-	RequestID, LoaderID, FrameID, Type string
-	Request                            struct {
-		URL, Method, PostData string
-		Headers               map[string]string
-	}
-	RedirectResponse *protocolResponse
-	Initiator        struct {
-		Type  string
-		Stack protocolStack
-	}
-}
-
-func (l *link) onNetworkEvent(method string, params object) {
-	s := l.tab.session
-	id, _ := params["requestId"].(string)
-	f := s.flights[id]
-	switch {
-	case method == "Network.requestWillBeSent":
-		l.onRequest(decode[requestEvent](params), f)
-	case strings.HasPrefix(method, "Network.webSocket"):
-		l.onSocketEvent(method, params, f)
-	case f == nil:
-	case method == "Network.requestWillBeSentExtraInfo":
-		f.RequestHeaders = decode[map[string]string](params["headers"])
-	case method == "Network.responseReceivedExtraInfo":
-		if extra := decode[protocolResponse](params); f.Status == 0 {
-			f.ResponseHeaders, f.wireStatus = extra.Headers, extra.StatusCode
+func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
+	s := t.session
+	with := func(id string, handle func(*flight)) {
+		if f := s.flights[id]; f != nil {
+			handle(f)
 		}
-	case method == "Network.responseReceived":
-		f.link = l
-		f.respond(decode[protocolResponse](params["response"]))
-	case method == "Network.loadingFinished":
-		f.link = l
+	}
+	switch e := event.(type) {
+	case chromium.RequestSent:
+		t.onRequest(source, e)
+	case chromium.RequestHeadersSent:
+		s.Secrets.RememberHeaders(e.Headers)
+		with(e.ID, func(f *flight) { f.RequestHeaders = e.Headers })
+	case chromium.ResponseHeadersReceived:
+		s.Secrets.RememberHeaders(e.Headers)
+		with(e.ID, func(f *flight) {
+			if f.Status == 0 {
+				f.ResponseHeaders, f.wireStatus = e.Headers, e.Status
+			}
+		})
+	case chromium.Responded:
+		with(e.ID, func(f *flight) { f.respond(source, e.Response) })
+	case chromium.RequestFinished:
+		with(e.ID, func(f *flight) { f.finish(source) })
+	case chromium.RequestFailed:
+		with(e.ID, func(f *flight) { f.fail(e) })
+	case chromium.EarlierRequestFailed:
+		f := t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Failure: e.Reason})
+		f.quiet = e.IsFavicon
+		f.report()
 		f.end()
-		f.readErrorBody()
-	case method == "Network.loadingFailed":
-		f.fail(params)
+	case chromium.SocketCreated:
+		t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"})
+	case chromium.SocketOpened:
+		with(e.ID, func(f *flight) { f.Status, f.ResponseHeaders = e.Status, e.Headers })
+	case chromium.SocketMessage:
+		with(e.ID, func(f *flight) {
+			f.AddSocketFrame(journal.SocketFrame{Sent: e.Sent, Text: text.Clip(e.Text, longestSocketMessage)})
+		})
+	case chromium.SocketFailed:
+		with(e.ID, func(f *flight) {
+			f.Failure = e.Reason
+			f.report()
+		})
+	case chromium.SocketClosed:
+		with(e.ID, (*flight).end)
 	}
 }
 
-func (l *link) onRequest(event requestEvent, earlier *flight) {
-	t, s := l.tab, l.tab.session
-	address := event.Request.URL
-	if !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "file:") || earlier != nil && event.RedirectResponse == nil {
+func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
+	s := t.session
+	earlier := s.flights[sent.ID]
+	if earlier != nil && sent.Redirect == nil {
 		return
 	}
-	f := l.track(event.RequestID, &journal.Request{
-		Method: event.Request.Method, URL: text.Head(address, journal.LongestText), Type: event.Type,
-		RequestHeaders: event.Request.Headers, RequestBody: text.Clip(event.Request.PostData, journal.LongestText),
+	f := t.track(source, sent.ID, &journal.Request{
+		Method: sent.Method, URL: sent.URL, Type: sent.Type, RequestHeaders: sent.Headers, RequestBody: text.Clip(sent.Body, journal.LongestText),
 	})
-	f.frame, f.loader = event.FrameID, event.LoaderID
+	f.frame, f.loader = sent.Frame, sent.Loader
 	if f.isTopDocument() {
-		f.Document, t.failure = event.LoaderID, ""
+		f.Document, t.failure = sent.Loader, ""
 	}
-	isFavicon := event.Type == "Other" && event.Initiator.Type == "other" && strings.HasSuffix(address, "/favicon.ico")
-	f.quiet = isFavicon || event.Type == "Preflight" || devToolsRequest().MatchString(address)
+	f.quiet = sent.IsFavicon || sent.Type == "Preflight" || devToolsRequest().MatchString(sent.URL)
 	if earlier != nil {
-		earlier.Status, earlier.ResponseHeaders, earlier.RedirectedTo = event.RedirectResponse.Status, event.RedirectResponse.Headers, f.ID
+		earlier.Status, earlier.ResponseHeaders, earlier.RedirectedTo = sent.Redirect.Status, sent.Redirect.Headers, f.ID
 		earlier.Done, earlier.Millis = true, time.Since(earlier.Started).Milliseconds()
 		f.step = earlier.step
-	} else if !f.quiet && s.isOfStep(event) {
+	} else if !f.quiet && s.step.caused(sent) {
 		f.step = s.step.number
 	}
 	if f.step == 0 {
@@ -129,19 +115,15 @@ func (l *link) onRequest(event requestEvent, earlier *flight) {
 	s.step.activity++
 	s.step.effect = true
 	if f.Method != http.MethodGet && t == s.current {
-		if len(s.events.calls) < mostEvents {
-			s.events.calls = append(s.events.calls, f.Request)
-		} else {
-			s.events.MoreCalls++
-		}
+		s.events.addCall(f.Request)
 	}
 }
 
-func (l *link) track(id string, request *journal.Request) *flight {
-	s := l.tab.session
-	request.Stamp, request.Started = l.tab.stamp(), time.Now()
+func (t *Tab) track(source *chromium.Target, id string, request *journal.Request) *flight {
+	s := t.session
+	request.Stamp, request.Started, request.URL = t.stamp(), time.Now(), text.Clip(request.URL, journal.LongestText)
 	s.journal.AddRequest(request)
-	f := &flight{Request: request, link: l, id: id}
+	f := &flight{Request: request, tab: t, target: source, id: id}
 	if len(s.flights) < mostFlights {
 		s.flights[id] = f
 	}
@@ -156,32 +138,20 @@ func (t *Tab) stamp() journal.Stamp {
 	return stamp
 }
 
-func (s *Session) isOfStep(event requestEvent) bool {
-	if !s.step.open || slices.Contains(neverAwaited, event.Type) {
-		return false
-	}
-	for _, frame := range event.Initiator.Stack.CallFrames {
-		if frame.URL == page.ScriptURL && (frame.FunctionName == page.RequestOfStep || frame.FunctionName == page.RequestInBackground) {
-			return frame.FunctionName == page.RequestOfStep
-		}
-	}
-	// The hook does not see images, scripts or a worker's requests.
-	return event.Type == "Script" || event.Type == "Document" || s.step.repeats[repeatKey(event.Request.URL)] < page.PollingRounds
-}
+func (f *flight) isTopDocument() bool { return f.Type == "Document" && f.frame == f.tab.mainFrame }
 
-func repeatKey(address string) string { return varyingInURL().ReplaceAllString(address, "") }
+func (f *flight) wasMocked() bool { return f.Mocked || f.tab.session.Browser.Requests.WasMocked(f.id) }
 
-func (f *flight) isTopDocument() bool { return f.Type == "Document" && f.frame == f.link.tab.link.id }
-
-func (f *flight) respond(response protocolResponse) {
-	t := f.link.tab
-	f.Mocked = t.session.claimMocked(f.Method, f.URL)
-	f.Status, f.MIMEType, f.responded, f.Handle = response.Status, response.MimeType, time.Now(), bodyHandle{f.link, f.id}
+// A request may be answered in another target than it began in, as a frame's document is.
+func (f *flight) respond(source *chromium.Target, response chromium.Response) {
+	id := f.id
+	f.target, f.ReadBody = source, func(ctx context.Context) ([]byte, error) { return source.ResponseBody(ctx, id) }
+	f.Status, f.MIMEType, f.responded, f.Mocked = response.Status, response.MIMEType, time.Now(), f.wasMocked()
 	if f.ResponseHeaders == nil {
 		f.ResponseHeaders = response.Headers
 	}
 	if f.isTopDocument() {
-		t.status, t.statusOf = f.Status, f.loader
+		f.tab.status, f.tab.statusOf = f.Status, f.loader
 	}
 	if f.Status >= 400 {
 		f.report()
@@ -192,102 +162,56 @@ func (f *flight) report() {
 	if f.quiet || f.isError {
 		return
 	}
-	stamp := f.link.tab.stamp()
+	stamp := f.tab.stamp()
 	stamp.Document = f.Document
-	f.isError, f.sampled = true, f.link.tab.session.journal.AddFailure(f.Request, stamp)
+	f.isError, f.sampled = true, f.tab.session.journal.AddFailure(f.Request, stamp)
 }
 
 func (f *flight) end() {
-	s := f.link.tab.session
+	s := f.tab.session
 	f.Done, f.Millis = true, time.Since(f.Started).Milliseconds()
-	delete(s.flights, f.id)
-	if f.step != s.step.number {
-		return
-	}
-	s.step.activity++
-	if s.step.repeats == nil {
-		s.step.repeats = map[string]int{}
-	}
-	if len(s.step.repeats) < mostFlights {
-		s.step.repeats[repeatKey(f.URL)]++
+	if delete(s.flights, f.id); f.step == s.step.number {
+		s.step.countRequest(f.URL)
 	}
 }
 
-func (f *flight) fail(params object) {
-	event := decode[struct {
-		ErrorText, BlockedReason string
-		Canceled                 bool
-		CorsErrorStatus          struct{ CorsError string }
-	}](params)
+// finish reads an error's body now, since a navigation discards it.
+func (f *flight) finish(source *chromium.Target) {
+	if f.end(); !f.sampled {
+		return
+	}
+	f.tab.session.lookUp(func(ctx context.Context) func() {
+		body, _ := source.ResponseBody(ctx, f.id) // the status alone is still reported
+		return func() { f.ResponseBody = text.Clip(string(body), journal.LongestText) }
+	})
+}
+
+func (f *flight) fail(failed chromium.RequestFailed) {
 	f.end()
-	if target := f.link.tab.frames[f.frame]; target != nil && target.nextLoader == f.loader && f.Type == "Document" && event.Canceled {
-		target.stopNavigating()
-		target.loadingSince = 0
+	if target := f.tab.frames[f.frame]; target != nil && target.nextLoader == f.loader && f.Type == "Document" && failed.Cancelled {
+		target.stopLoading()
 	}
 	switch {
 	case f.isError:
-	case event.Canceled && event.BlockedReason == "":
+	case failed.Reason == "":
 		f.Cancelled = f.Status == 0
 	default:
-		f.Failure, f.Mocked = event.ErrorText, f.Mocked || f.link.tab.session.claimMocked(f.Method, f.URL)
-		if event.CorsErrorStatus.CorsError != "" {
-			f.Failure = "blocked by CORS (" + event.CorsErrorStatus.CorsError + ")"
-		} else if event.BlockedReason != "" && event.BlockedReason != "inspector" {
-			f.Failure = "blocked (" + event.BlockedReason + ")"
-		}
-		if f.isTopDocument() {
-			f.link.tab.failure = f.Failure
+		if f.Failure, f.Mocked = failed.Reason, f.wasMocked(); f.isTopDocument() {
+			f.tab.failure = f.Failure
 		}
 		f.report()
 	}
 }
 
-// The body must be read now, since a navigation discards it.
-func (f *flight) readErrorBody() {
-	if !f.sampled {
-		return
-	}
-	handle := bodyHandle{f.link, f.id}
-	f.link.tab.session.lookUp(func(ctx context.Context) func() {
-		body, _ := handle.read(ctx) // the status alone is still reported
-		return func() { f.ResponseBody = text.Head(string(body), journal.LongestText) }
-	})
-}
-
-func (h bodyHandle) read(ctx context.Context) ([]byte, error) {
-	reply, err := h.link.callBrowser(ctx, "Network.getResponseBody", object{"requestId": h.id})
-	if err != nil {
-		return nil, err
-	}
-	body, _ := reply["body"].(string)
-	if encoded, _ := reply["base64Encoded"].(bool); encoded {
-		return base64.StdEncoding.DecodeString(body)
-	}
-	return []byte(body), nil
-}
-
-// lookUp reads evidence in the background, then stores it under the lock. Reports wait for it.
-func (s *Session) lookUp(read func(ctx context.Context) (store func())) {
-	s.lookups++
-	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), lookupLimit)
-		defer cancel()
-		store := read(ctx)
+// endScriptRequestSoon ends the request for a worker's script, whose end may have come before we listened. It has the worker's id.
+func (s *Session) endScriptRequestSoon(workerID string) {
+	time.AfterFunc(browser.CauseLag, func() {
 		s.update(func() {
-			store()
-			s.lookups--
+			if f := s.flights[workerID]; f != nil {
+				f.Status = cmp.Or(f.Status, f.wireStatus)
+				f.end()
+			}
 		})
-	}()
-}
-
-// endOwnRequest ends the request for a running worker's script, whose end may have come before we listened.
-func (l *link) endOwnRequest() {
-	s := l.tab.session
-	s.update(func() {
-		if f := s.flights[l.id]; f != nil {
-			f.Status = cmp.Or(f.Status, f.wireStatus)
-			f.end()
-		}
 	})
 }
 
@@ -298,38 +222,4 @@ func (s *Session) dropFlights(gone func(*flight) bool) {
 			f.end()
 		}
 	}
-}
-
-func (s *Session) pendingRequests(now time.Time) (pending, streaming []string) {
-	var ours []*flight
-	more := 0
-	for _, f := range s.flights {
-		if f.step != s.step.number || f.step == 0 || f.link.tab != s.current || f.Type == "Document" && f.Status == 0 {
-			continue
-		}
-		if len(ours) < mostEvents {
-			ours = append(ours, f)
-		} else if more++; more > mostEvents {
-			break
-		}
-	}
-	slices.SortFunc(ours, func(a, b *flight) int { return cmp.Compare(a.ID, b.ID) })
-	for _, f := range ours {
-		name := f.Method + " " + Relative(f.URL, s.current.main().url)
-		isStream := f.MIMEType == "text/event-stream" || f.MIMEType == "multipart/x-mixed-replace"
-		switch {
-		case f.Type == "EventSource" && now.Sub(f.Started) > streamGrace:
-		case !isStream:
-			pending = append(pending, name)
-		case f.Type == "EventSource" || s.step.loads:
-		case now.Sub(f.responded) < streamGrace:
-			pending = append(pending, name)
-		default:
-			streaming = append(streaming, name+" (still streaming)")
-		}
-	}
-	if more > 0 {
-		pending = append(pending, "more requests")
-	}
-	return pending, streaming
 }

@@ -6,40 +6,30 @@ import (
 	"time"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/parallel"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/chromium"
 )
 
 // A page that answers nothing for this long after its deadline is taken to be in a loop.
 const probeLimit = 400 * time.Millisecond
 
-// stuckLinks lists the processes of the tab that do not answer.
-func (t *Tab) stuckLinks(ctx context.Context) (stuck []*link) {
-	links := []*link{t.link}
-	t.session.look(func() {
-		for i := 0; i < len(links); i++ {
-			for _, child := range links[i].children {
-				if !child.isWorker {
-					links = append(links, child)
-				}
-			}
-		}
-	})
-	ctx, cancel := context.WithTimeout(ctx, probeLimit)
+// stuckTargets lists the processes of the tab that do not answer. It fails if the browser itself does not, which is no fault of the page.
+func (t *Tab) stuckTargets(ctx context.Context) (stuck []*chromium.Target, err error) {
+	targets := append(t.target.Frames(), t.target)
+	probing, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	answers := make(chan *link, len(links))
-	for _, l := range links {
-		go func() {
-			if _, err := l.call(ctx, "Runtime.evaluate", object{"expression": "0"}); !errors.Is(err, ErrNoAnswer) {
-				l = nil
-			}
-			answers <- l
-		}()
-	}
-	for range links {
-		if l := <-answers; l != nil {
-			stuck = append(stuck, l)
+	for i, err := range parallel.Each(targets, func(_ int, target *chromium.Target) error {
+		return t.session.do(probing, t.blockedIn(target), target.Probe)
+	}) {
+		if errors.Is(err, browser.ErrNoAnswer) {
+			stuck = append(stuck, targets[i])
 		}
 	}
-	return stuck
+	if len(stuck) > 0 && !t.session.Browser.Answers() {
+		return nil, browser.Unresponsive()
+	}
+	return stuck, nil
 }
 
 // Revive frees the current tab from a script that does not end. It returns nil if the page answers after all.
@@ -48,23 +38,22 @@ func (s *Session) Revive(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stuck := t.stuckLinks(ctx)
+	stuck, err := t.stuckTargets(ctx)
 	if len(stuck) == 0 {
-		return nil
+		return err
 	}
-	for _, l := range stuck {
-		_ = within(probeLimit, func() error { // the probe below tells whether it worked
-			_, err := l.send("Runtime.terminateExecution", nil)
-			return err
-		})
-	}
+	terminating, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	parallel.Each(stuck, func(_ int, target *chromium.Target) error { return target.Terminate(terminating) }) // the probe below tells whether it worked
 	// A loop that a timer starts again shows itself only after a moment.
 	time.Sleep(probeLimit / 2)
-	if len(t.stuckLinks(ctx)) == 0 {
+	if stuck, err = t.stuckTargets(ctx); err != nil {
+		return err
+	} else if len(stuck) == 0 {
 		return fault.New(fault.PageUnresponsive, "a script kept the page busy past the deadline, and was stopped; the page may be half updated").
 			WithHint("look for an endless loop; if the work is merely long, allow more with --timeout MS")
 	}
-	lost := fault.New(fault.PageUnresponsive, "a script kept the page at %s busy and started again when stopped, so its tab was replaced by a blank one", s.shownURL(t.Location().URL)).
+	lost := fault.New(fault.PageUnresponsive, "a script kept the page at %s busy and started again when stopped, so its tab was replaced by a blank one", shownURL(t.Location().URL)).
 		WithHint("mend the endless loop, then load the page again with `agent-browser open URL`")
 	s.update(func() { t.lost = lost })
 	if err := s.replace(ctx, t); err != nil {
@@ -88,7 +77,7 @@ func (s *Session) replace(ctx context.Context, old *Tab) error {
 // Ready returns a tab that can load a page: the current one, freed of any dialog, or else a new one.
 func (s *Session) Ready(ctx context.Context) (*Tab, error) {
 	var old *Tab
-	s.look(func() { old = s.current })
+	s.read(func() { old = s.current })
 	t, err := s.Current()
 	if err != nil && s.Lost() == nil {
 		if old != nil {
@@ -102,7 +91,10 @@ func (s *Session) Ready(ctx context.Context) (*Tab, error) {
 		return nil, err
 	}
 	// A page may open another dialog as soon as one is answered.
-	for tries := 0; t.Location().Dialog != nil || t.Location().URL != "about:blank" && len(t.stuckLinks(ctx)) > 0; tries++ {
+	for tries := 0; ; tries++ {
+		if frozen, err := t.isFrozen(ctx); !frozen {
+			return t, err
+		}
 		if _, err := t.AnswerDialog(ctx, false, nil); err != nil || tries == 3 {
 			s.Note("the page did not answer, so its tab was replaced")
 			s.update(func() { t.lost = fault.New(fault.PageUnresponsive, "the tab was replaced") })
@@ -113,5 +105,12 @@ func (s *Session) Ready(ctx context.Context) (*Tab, error) {
 		}
 		s.Note("an open dialog was dismissed")
 	}
-	return t, nil
+}
+
+func (t *Tab) isFrozen(ctx context.Context) (bool, error) {
+	if at := t.Location(); at.Dialog != nil || at.URL == "about:blank" {
+		return at.Dialog != nil, nil
+	}
+	stuck, err := t.stuckTargets(ctx)
+	return len(stuck) > 0, err
 }

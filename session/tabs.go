@@ -6,11 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"agent-browser/internal/base/fault"
-	"agent-browser/internal/browser/tap"
-	"agent-browser/internal/page"
+	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/chromium"
+	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/source"
 )
 
@@ -20,20 +19,19 @@ type Tab struct {
 	ID int
 
 	session *Session
-	page    playwright.Page
-	link    *link
-	// viaDriver is the link's CDP session as Playwright offers it, and post is the short way to it, where there is a tap.
-	viaDriver playwright.CDPSession
-	post      tap.Post
+	page    driver.Page
+	// target is set before the tab is ready.
+	target *chromium.Target
 
 	// Guarded by Session.mu.
 	ready  bool
 	closed bool
 	// lost says why the tab cannot be used any more.
-	lost   *fault.Error
-	opener *Tab
-	frames map[string]*frame
-	// attaching counts the frames and workers that are being set up.
+	lost      *fault.Error
+	opener    *Tab
+	frames    map[string]*frame
+	mainFrame string
+	// attaching counts the frames in other processes that are being set up.
 	attaching int
 	dialog    *Dialog
 	// leaving means that a beforeunload dialog is to be accepted.
@@ -53,7 +51,7 @@ type Tab struct {
 }
 
 // tabFor returns the page's tab, which it sets up in the background the first time.
-func (s *Session) tabFor(p playwright.Page) (t *Tab) {
+func (s *Session) tabFor(p driver.Page) (t *Tab) {
 	s.update(func() {
 		if at := slices.IndexFunc(s.tabs, func(other *Tab) bool { return other.page == p }); at >= 0 {
 			t = s.tabs[at]
@@ -61,7 +59,6 @@ func (s *Session) tabFor(p playwright.Page) (t *Tab) {
 		}
 		s.lastTab++
 		t = &Tab{ID: s.lastTab, session: s, page: p, frames: map[string]*frame{}, opener: s.current}
-		t.link = &link{tab: t}
 		s.tabs = append(s.tabs, t)
 		s.step.onNewTab(t)
 		go t.attach()
@@ -71,34 +68,13 @@ func (s *Session) tabFor(p playwright.Page) (t *Tab) {
 
 func (t *Tab) attach() {
 	s := t.session
-	err := guard(func() error {
-		t.page.OnClose(func(playwright.Page) { s.update(t.onClosed) })
-		t.page.OnCrash(func(playwright.Page) { s.update(t.onCrashed) })
-		if err := t.connect(); err != nil {
-			return err
-		}
-		if err := t.link.readFrames(); err != nil {
-			return err
-		}
-		if emulation := s.Emulation(); (emulation.ColorScheme != "" || emulation.ReducedMotion) && !t.IsAdopted() {
-			if err := emulation.applyMedia(t.page); err != nil {
-				return err
-			}
-		}
-		if s.lease.relay != nil {
-			// An unfocused or covered window would draw nothing and drop input.
-			if _, err := t.link.send("Emulation.setFocusEmulationEnabled", object{"enabled": true}); err != nil {
-				return err
-			}
-		}
-		return t.link.enable()
-	})
-	if err == nil {
-		t.catchUp()
-	}
+	t.page.OnEnd(func() { s.update(t.onClosed) }, func() { s.update(t.onCrashed) })
+	err := s.do(context.Background(), t.ended, t.follow)
 	s.update(func() {
-		t.ready = true
-		if err != nil {
+		if t.ready = true; err != nil {
+			if !browser.IsGone(err) && t.lost == nil {
+				s.events.note("a new tab could not be followed: " + browser.FirstLine(err.Error()))
+			}
 			t.onClosed()
 		} else if s.step.opened == t && !t.closed {
 			s.current = t
@@ -106,19 +82,42 @@ func (t *Tab) attach() {
 	})
 }
 
-// catchUp covers what a popup did before we could listen to it.
-func (t *Tab) catchUp() {
-	if address := t.page.URL(); address == "about:blank" {
-		return
-	}
+// follow starts listening to the tab, and gives it the session's emulation.
+func (t *Tab) follow(ctx context.Context) error {
 	s := t.session
-	if s.lease.relay != nil {
-		// In an attached browser the hook comes late. It sees less then, and nothing else depends on it.
-		_, _ = t.link.send("Runtime.evaluate", object{"expression": page.HookScript()})
+	target, err := t.page.Target(ctx)
+	if err != nil {
+		return err
 	}
+	s.update(func() { t.target, t.mainFrame = target, target.ID })
+	target.Listen(t.listen)
+	if err := target.AwaitSubscribed(ctx); err != nil {
+		return err
+	}
+	guest := s.Browser.Guest()
+	if guest == nil || !guest.IsAdopted(target.ID) {
+		err = t.page.InheritEmulation()
+	}
+	if guest != nil && err == nil {
+		err = target.EmulateFocus(ctx)
+	}
+	if err != nil || t.page.IsBlank() {
+		return err
+	}
+	if guest != nil {
+		// In an attached browser the hook comes late. It sees less then, and nothing else depends on it.
+		_ = target.InstallHook(ctx)
+	}
+	t.followLoad()
+	return nil
+}
+
+// followLoad makes the step wait for a popup's first load, which began before the tab had a session.
+func (t *Tab) followLoad() {
+	s := t.session
 	s.update(func() { t.main().loadingSince = s.step.openNumber() })
 	go func() {
-		_ = guard(func() error { return t.page.WaitForLoadState() }) // whatever ended the wait, the load is over
+		_ = fault.Catch(t.page.AwaitLoad) // whatever ended the wait, the load is over
 		s.update(func() { t.main().loadingSince = 0 })
 	}()
 }
@@ -129,7 +128,7 @@ func (t *Tab) onClosed() {
 		return
 	}
 	t.closed = true
-	t.link.detach()
+	t.forgetPage()
 	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == t })
 	s.step.effect = true
 	if s.current != t {
@@ -147,9 +146,14 @@ func (t *Tab) onClosed() {
 }
 
 func (t *Tab) onCrashed() {
-	t.lost = fault.New(fault.SessionLost, "the page at %s crashed or its process was killed; what it held is lost, but cookies and storage remain", t.session.shownURL(t.main().url)).
+	t.lost = fault.New(fault.SessionLost, "the page at %s crashed or its process was killed; what it held is lost, but cookies and storage remain", shownURL(t.main().url)).
 		WithHint("load it again with `agent-browser open URL`")
-	t.link.detach()
+	t.forgetPage()
+}
+
+func (t *Tab) forgetPage() {
+	t.forgetDocuments(func(*Document) bool { return true })
+	t.session.dropFlights(func(f *flight) bool { return f.tab == t })
 }
 
 // ended says why the tab takes no more calls.
@@ -158,7 +162,7 @@ func (t *Tab) ended() error {
 	case t.lost != nil:
 		return t.lost
 	case t.closed:
-		return ErrDocumentGone
+		return browser.ErrDocumentGone
 	}
 	return nil
 }
@@ -171,16 +175,29 @@ func (t *Tab) blocked() error {
 	return t.dialog.obstacle()
 }
 
+// blockedIn is blocked for a call to one of the tab's processes. Chromium holds such calls back until a navigation commits.
+func (t *Tab) blockedIn(target *chromium.Target) func() error {
+	return func() error {
+		if err := t.blocked(); err != nil {
+			return err
+		}
+		if root := t.frames[target.ID]; target.IsDetached() || root != nil && root.navigatingTo != "" {
+			return browser.ErrDocumentGone
+		}
+		return nil
+	}
+}
+
 // Current is the tab that commands act on.
 func (s *Session) Current() (*Tab, error) {
 	var emptiedAt time.Time
-	s.look(func() {
+	s.read(func() {
 		if s.current == nil {
 			emptiedAt = s.emptiedAt
 		}
 	})
 	// A browser that dies closes its tabs a moment before it says so.
-	if lag := time.Until(emptiedAt.Add(causeLag)); lag > 0 {
+	if lag := time.Until(emptiedAt.Add(browser.CauseLag)); lag > 0 {
 		ctx, cancel := context.WithTimeout(context.Background(), lag)
 		defer cancel()
 		_ = s.await(ctx, func() bool { return s.current != nil }) // the outcome is read below
@@ -188,8 +205,8 @@ func (s *Session) Current() (*Tab, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case s.lost != nil:
-		return nil, s.lost
+	case s.Lost() != nil:
+		return nil, s.Lost()
 	case s.current == nil:
 		return nil, fault.New(fault.SessionLost, "the session's last tab was closed").WithHint("open another with `agent-browser open URL`")
 	case s.current.lost != nil:
@@ -198,27 +215,11 @@ func (s *Session) Current() (*Tab, error) {
 	return s.current, nil
 }
 
-// A persistent context comes with a page.
-func (s *Session) openFirstTab(ctx context.Context) error {
-	t, err := s.newTab(ctx, func() (playwright.Page, error) {
-		if pages := s.lease.context.Pages(); len(pages) > 0 {
-			return pages[0], nil
-		}
-		return s.lease.context.NewPage()
-	})
-	if err == nil {
-		s.Switch(t)
-	}
-	return err
-}
-
 // NewTab opens a blank tab without making it the current one.
-func (s *Session) NewTab(ctx context.Context) (*Tab, error) {
-	return s.newTab(ctx, s.lease.context.NewPage)
-}
+func (s *Session) NewTab(ctx context.Context) (*Tab, error) { return s.openTab(ctx, s.Browser.NewPage) }
 
-func (s *Session) newTab(ctx context.Context, open func() (playwright.Page, error)) (*Tab, error) {
-	p, err := race(ctx, s, nil, open)
+func (s *Session) openTab(ctx context.Context, open func(context.Context) (driver.Page, error)) (*Tab, error) {
+	p, err := open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -230,7 +231,7 @@ func (s *Session) newTab(ctx context.Context, open func() (playwright.Page, erro
 	if ended != nil {
 		return nil, fault.New(fault.BrowserFailed, "a new tab closed as it opened").WithHint("run `agent-browser doctor`")
 	}
-	if options := s.Options(); p.ViewportSize() == nil || *p.ViewportSize() != (playwright.Size{Width: options.Width, Height: options.Height}) {
+	if options := s.Browser.Options(); !p.HasViewport(options.Width, options.Height) {
 		return t, t.Resize(ctx, options.Width, options.Height)
 	}
 	return t, nil
@@ -243,7 +244,7 @@ func (s *Session) Switch(t *Tab) {
 
 // Close closes the tab, whatever its page says.
 func (t *Tab) Close(ctx context.Context) error {
-	err := t.session.do(ctx, func() error { return t.page.Close() })
+	err := t.session.do(ctx, neverBlocked, func(context.Context) error { return t.page.Close() })
 	t.session.update(t.onClosed)
 	return err
 }
@@ -269,33 +270,11 @@ func (s *Session) Tabs() (tabs []TabInfo) {
 	return tabs
 }
 
-// LastURL is where the current tab is or, if it crashed, was. It is "" where there is no tab.
-func (s *Session) LastURL() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.current == nil {
-		return ""
+// Emulate changes what the session pretends, in every tab and in those that open later.
+func (s *Session) Emulate(ctx context.Context, wanted driver.Emulation) error {
+	var pages []driver.Page
+	for _, tab := range s.Tabs() {
+		pages = append(pages, tab.Tab.page)
 	}
-	return s.current.main().url
-}
-
-// Location is where a tab is.
-type Location struct {
-	URL string
-	// Document names the top document in the journal.
-	Document string
-	// Status is that of the document's response, or 0 where there was none.
-	Status int
-	Dialog *Dialog
-}
-
-// Location reads where the tab is, without asking its page.
-func (t *Tab) Location() Location {
-	t.session.mu.Lock()
-	defer t.session.mu.Unlock()
-	at := Location{URL: t.main().url, Document: t.main().loader, Dialog: t.dialog}
-	if t.statusOf == at.Document {
-		at.Status = t.status
-	}
-	return at
+	return s.Browser.Emulate(ctx, wanted, pages)
 }

@@ -16,13 +16,13 @@ const (
 	Altered Change = "~"
 )
 
-// changes is the difference between two trees.
-type changes struct {
-	// marks holds the new tree's changed lines by index.
-	marks map[int]Change
-	gone  []*Node
-	// became names a change that nothing on its line would show.
-	became map[*Node]string
+// Changes is the difference between two trees.
+type Changes struct {
+	// Marks holds the new tree's changed lines by index.
+	Marks map[int]Change
+	Gone  []*Node
+	// Became names a change that nothing on its line would show.
+	Became map[*Node]string
 }
 
 func silentChange(was, now *Node) string {
@@ -54,14 +54,15 @@ type differ struct {
 	reordered bool
 }
 
-func compare(before, after *Tree) changes {
+// Compare finds what changed between two trees of one page.
+func Compare(before, after *Tree) Changes {
 	d := differ{old: before.Nodes, new: after.Nodes, reordered: before.hasModal() != after.hasModal()}
 	d.align(span{0, len(d.old)}, span{0, len(d.new)}, 0)
 	return d.pairLeftovers()
 }
 
 func (t *Tree) hasModal() bool {
-	return len(t.Nodes) > 0 && t.Nodes[len(t.Nodes)-1].has(page.BehindModal)
+	return len(t.Nodes) > 0 && t.Nodes[len(t.Nodes)-1].Has(page.BehindModal)
 }
 
 type lineKey struct{ ref, role, name string }
@@ -140,8 +141,8 @@ func (d *differ) anchors(a, b span) [][2]int {
 }
 
 // pairLeftovers tells a line that changed or moved from one that came and another that went.
-func (d *differ) pairLeftovers() changes {
-	found := changes{marks: make(map[int]Change, len(d.newLeft)), became: map[*Node]string{}}
+func (d *differ) pairLeftovers() Changes {
+	found := Changes{Marks: make(map[int]Change, len(d.newLeft)), Became: map[*Node]string{}}
 	pair := func(identity func(*Node) any, mark func(was, now *Node) Change) {
 		waiting := map[any][]int{}
 		for _, i := range d.oldLeft {
@@ -158,8 +159,8 @@ func (d *differ) pairLeftovers() changes {
 			old := waiting[key][0]
 			paired[old], waiting[key] = true, waiting[key][1:]
 			if change := mark(&d.old[old], &d.new[i]); change != "" {
-				found.marks[i] = change
-				found.became[&d.new[i]] = silentChange(&d.old[old], &d.new[i])
+				found.Marks[i] = change
+				found.Became[&d.new[i]] = silentChange(&d.old[old], &d.new[i])
 			}
 			return true
 		})
@@ -168,7 +169,7 @@ func (d *differ) pairLeftovers() changes {
 	altered := func(*Node, *Node) Change { return Altered }
 	pair(func(n *Node) any { return keyOf(n) }, func(was, now *Node) Change {
 		// A wrapper's moving says nothing that its content does not.
-		if sameLine(was, now) && (d.reordered || was.has(page.BehindModal) != now.has(page.BehindModal) || now.Name == "" && now.Ref == "") {
+		if sameLine(was, now) && (d.reordered || was.Has(page.BehindModal) != now.Has(page.BehindModal) || now.Name == "" && now.Ref == "") {
 			return ""
 		}
 		return Altered
@@ -180,11 +181,11 @@ func (d *differ) pairLeftovers() changes {
 		return n.key()
 	}, altered)
 	for _, i := range d.newLeft {
-		found.marks[i] = Added
+		found.Marks[i] = Added
 	}
 	for _, i := range d.oldLeft {
 		if d.old[i].Name != "" || d.old[i].Ref != "" && d.old[i].Role != "clickable" && d.old[i].Role != "scrollable" {
-			found.gone = append(found.gone, &d.old[i])
+			found.Gone = append(found.Gone, &d.old[i])
 		}
 	}
 	return found

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 )
 
 const (
@@ -33,13 +34,13 @@ func (m Match) Durable(address page.Address) func() string {
 		case own != "":
 			return own
 		case address.TestID != "":
-			return "testid=" + QuoteValue(address.TestID)
+			return "testid=" + target.QuoteValue(address.TestID)
 		case scoped != "":
 			return scoped
 		}
 		var links []string
 		for _, css := range address.CSS {
-			links = append(links, "css="+QuoteValue(css))
+			links = append(links, "css="+target.QuoteValue(css))
 		}
 		return strings.Join(links, " >> ")
 	})
@@ -51,7 +52,7 @@ func roleTarget(role, name string) string {
 	if name == "" {
 		return "role=" + role
 	}
-	return "role=" + role + "[name=" + QuoteValue(name) + "]"
+	return "role=" + role + "[name=" + target.QuoteValue(name) + "]"
 }
 
 // describeUniquely returns a target that is unique by itself, or else one that is unique within an ancestor.
@@ -64,10 +65,10 @@ func (t *Tree) describeUniquely(at int) (own, scoped string) {
 	matches := func(other *Node) bool { return other.Role == n.Role && (other.Name == n.Name || n.Name == "") }
 	// These take their name in the tree from their text, which is not their accessible name.
 	if slices.Contains(madeUpRoles, n.Role) || slices.Contains(ariaRows, n.Role) || n.Role == "textbox" && n.Kind == "textbox" && n.Name == "" {
-		if n.Name == "" || n.end > at+1 || strings.Contains(n.Name, " | ") {
+		if n.Name == "" || n.End > at+1 || strings.Contains(n.Name, " | ") {
 			return "", ""
 		}
-		own, matches = "text="+QuoteValue(n.Name), func(other *Node) bool { return other.Name == n.Name }
+		own, matches = "text="+target.QuoteValue(n.Name), func(other *Node) bool { return other.Name == n.Name }
 	}
 	var rivals []int
 	for i := range t.Nodes {
@@ -78,8 +79,8 @@ func (t *Tree) describeUniquely(at int) (own, scoped string) {
 	if len(rivals) == 0 && n.Name != "" {
 		return own, ""
 	}
-	for outer := n.parent; outer >= 0; outer = t.Nodes[outer].parent {
-		if slices.ContainsFunc(rivals, func(rival int) bool { return rival > outer && rival < t.Nodes[outer].end }) {
+	for outer := n.Parent; outer >= 0; outer = t.Nodes[outer].Parent {
+		if slices.ContainsFunc(rivals, func(rival int) bool { return rival > outer && rival < t.Nodes[outer].End }) {
 			break
 		}
 		if scope := t.describeScope(outer, at, rivals); scope != "" {
@@ -100,7 +101,7 @@ func (t *Tree) describeScope(scope, control int, rivals []int) string {
 	}
 	var others []string
 	for _, rival := range rivals {
-		for outer := t.Nodes[rival].parent; outer >= 0 && len(names) > 0; outer = t.Nodes[outer].parent {
+		for outer := t.Nodes[rival].Parent; outer >= 0 && len(names) > 0; outer = t.Nodes[outer].Parent {
 			if t.Nodes[outer].Role == role {
 				others = append(others, strings.ToLower(t.textOf(outer)))
 			}
@@ -118,7 +119,7 @@ func (t *Tree) describeScope(scope, control int, rivals []int) string {
 // rowPhrases lists ever longer runs of a row's text, from its first.
 func (t *Tree) rowPhrases(row, control int) (phrases []string) {
 	phrase := ""
-	for i := row; i < t.Nodes[row].end && len(phrases) < mostRowLines; i++ {
+	for i := row; i < t.Nodes[row].End && len(phrases) < mostRowLines; i++ {
 		n := &t.Nodes[i]
 		isText := n.Kind == "" || n.Role == "link" || n.meaning.titles && phrase == "" && t.Nodes[row].Role == "listitem" || i == row
 		if !isText || i == control || n.Role == "img" {
@@ -139,7 +140,7 @@ func (t *Tree) rowPhrases(row, control int) (phrases []string) {
 
 func (t *Tree) textOf(at int) string {
 	var all strings.Builder
-	for i := at; i < t.Nodes[at].end; i++ {
+	for i := at; i < t.Nodes[at].End; i++ {
 		if name := t.Nodes[i].Name; name != "" {
 			all.WriteString(strings.ReplaceAll(name, " | ", " ") + " ")
 		}
@@ -152,7 +153,7 @@ func (v *View) DurableRef(ref string) string {
 	shown := v.pages[v.shownTab].refs.byRef[ref]
 	own := roleTarget(shown.role, shown.name)
 	if slices.Contains(madeUpRoles, shown.role) {
-		own = "text=" + QuoteValue(shown.name)
+		own = "text=" + target.QuoteValue(shown.name)
 	}
 	if shown.row != "" && shown.rowRole != "group" {
 		return roleTarget(shown.rowRole, shown.row) + " >> " + own

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 )
 
@@ -25,7 +26,7 @@ func (v *View) Labels(ctx context.Context, all bool) (labels []Label, err error)
 	byDocument := map[*session.Document][]int{}
 	var documents []*session.Document
 	for i, count := 0, 0; i < len(t.Nodes) && count < mostLabels; i++ {
-		if n := &t.Nodes[i]; n.Kind != "" && !n.has(page.BehindModal) && (all || n.has(page.InView)) {
+		if n := &t.Nodes[i]; n.Kind != "" && !n.Has(page.BehindModal) && (all || n.Has(page.InView)) {
 			if byDocument[n.document] == nil {
 				documents = append(documents, n.document)
 			}
@@ -89,11 +90,11 @@ func (v *View) RefsOf(t *Tree, matches []Match) []string {
 }
 
 // Hidden is the element of a ref that is no longer shown, if it is still in the top document.
-func (v *View) Hidden(ctx context.Context, target Target) (Match, bool) {
-	if !v.WasShown(target.Ref) || len(target.Chain) > 0 || v.latest == nil {
+func (v *View) Hidden(ctx context.Context, wanted target.Target) (Match, bool) {
+	if !v.WasShown(wanted.Ref) || len(wanted.Chain) > 0 || v.latest == nil {
 		return Match{}, false
 	}
-	element, top := v.pages[v.shownTab].refs.byRef[target.Ref].element, v.latest.top
+	element, top := v.pages[v.shownTab].refs.byRef[wanted.Ref].element, v.latest.top
 	if element.document != top.Serial || v.latest.find(element) >= 0 {
 		return Match{}, false
 	}

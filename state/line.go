@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +9,8 @@ import (
 	"agent-browser/internal/page"
 )
 
-// line writes a node, with names and values cut to longest characters.
-func (n *Node) line(longest int) string {
+// Line writes a node, with names and values cut to longest characters.
+func (n *Node) Line(longest int) string {
 	var out strings.Builder
 	if n.Ref != "" {
 		out.WriteString("ref=" + n.Ref + " ")
@@ -48,7 +47,7 @@ func (n *Node) hasState(name string) bool {
 
 // Listed writes a node apart from the tree, so with its row.
 func (t *Tree) Listed(i int) string {
-	line := t.Nodes[i].line(200)
+	line := t.Nodes[i].Line(200)
 	if t.Nodes[i].Kind == "" {
 		return line
 	}
@@ -58,38 +57,17 @@ func (t *Tree) Listed(i int) string {
 	return line
 }
 
-// Element is a control in a JSON report: index, ref, role and name, then its states as fields.
-type Element map[string]any
-
-func (t *Tree) element(i, index, longest int, change Change) Element {
-	n := &t.Nodes[i]
-	element := Element{"index": index, "ref": n.Ref, "role": n.Role, "name": text.Clip(n.Name, longest)}
+// Holds says whether a line, or with orUnder a nameless one's content, has the text in its name, value or hint.
+func (t *Tree) Holds(at int, lower string, orUnder bool) bool {
+	n := &t.Nodes[at]
+	said := n.Name
+	if orUnder && n.Name == "" {
+		said = t.textOf(at)
+	}
 	for _, state := range n.States {
-		name := fmt.Sprint(state[0])
-		element[name] = true
-		if len(state) > 1 {
-			element[name] = state[1]
-			if value, isText := state[1].(string); isText {
-				element[name] = text.Clip(value, longest)
-			}
+		if value, isText := state[len(state)-1].(string); isText && len(state) > 1 && state[0] != "scroll" && state[0] != "type" {
+			said += "\n" + value
 		}
 	}
-	if row := t.RowLabel(i); row != "" {
-		element["row"] = text.Clip(row, 60)
-	}
-	if change != "" {
-		element["change"] = change
-	}
-	return element
-}
-
-// elementList builds its elements only if JSON is asked for.
-type elementList func() []Element
-
-func (l elementList) MarshalJSON() ([]byte, error) {
-	elements := []Element{}
-	if l != nil {
-		elements = append(elements, l()...)
-	}
-	return json.Marshal(elements)
+	return strings.Contains(strings.ToLower(said), lower)
 }

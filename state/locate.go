@@ -9,7 +9,9 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 )
 
@@ -31,7 +33,7 @@ type Match struct {
 }
 
 // String is the element as a step's line names it.
-func (m Match) String() string { return describeControl(m.Role, m.Name, "") }
+func (m Match) String() string { return DescribeControl(m.Role, m.Name, "") }
 
 // Matches is all that a target matches now.
 type Matches struct {
@@ -41,31 +43,31 @@ type Matches struct {
 }
 
 // Match finds all that a target matches, in any frame or shadow root.
-func (v *View) Match(ctx context.Context, target Target, includeHidden bool) (found Matches, err error) {
-	top, err := v.Top(ctx)
+func (v *View) Match(ctx context.Context, wanted target.Target, includeHidden bool) (found Matches, err error) {
+	top, err := v.Session.Top(ctx)
 	if err != nil {
 		return found, err
 	}
-	if target.Point != nil {
-		return matchPoint(ctx, top, *target.Point)
+	if wanted.Point != nil {
+		return matchPoint(ctx, top, *wanted.Point)
 	}
 	var scopes []Match
-	if target.Ref != "" {
+	if wanted.Ref != "" {
 		t, err := v.Read(ctx, page.Lazy)
 		if err != nil {
 			return found, err
 		}
-		match, err := v.resolve(t, target.Ref)
+		match, err := v.resolve(t, wanted.Ref)
 		if err != nil {
 			return found, err
 		}
 		scopes = []Match{match}
 	}
-	for i, link := range target.Chain {
+	for i, link := range wanted.Chain {
 		switch {
 		case link.Engine == "nth":
 			scopes = nth(scopes, link.Nth)
-		case i == 0 && target.Ref == "":
+		case i == 0 && wanted.Ref == "":
 			found, err = search(ctx, top, nil, link.Selector, includeHidden)
 			scopes = best(found.All)
 		default:
@@ -80,7 +82,7 @@ func (v *View) Match(ctx context.Context, target Target, includeHidden bool) (fo
 	return found, nil
 }
 
-func explainSelector(err error, link Link) error {
+func explainSelector(err error, link target.Link) error {
 	if errors.Is(err, page.BadSelector) {
 		return fault.New(fault.Usage, "%s is not valid CSS", text.Quote(link.Value)).WithHint("to match by text, write text=…; to narrow a match, chain with >>")
 	}
@@ -154,7 +156,7 @@ func search(ctx context.Context, document *session.Document, scopes []int, selec
 		if err == nil {
 			inner, err = search(ctx, child, nil, selector, includeHidden)
 		}
-		if err != nil && !errors.Is(err, session.ErrDocumentGone) {
+		if err != nil && !errors.Is(err, browser.ErrDocumentGone) {
 			return all, err
 		}
 		all.All, all.Hidden = append(all.All, inner.All...), all.Hidden+inner.Hidden
@@ -163,21 +165,21 @@ func search(ctx context.Context, document *session.Document, scopes []int, selec
 }
 
 // Locate finds the one element that a target means now. Where a modal is open, a match in it wins.
-func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (Match, error) {
-	found, err := v.Match(ctx, target, includeHidden)
+func (v *View) Locate(ctx context.Context, wanted target.Target, includeHidden bool) (Match, error) {
+	found, err := v.Match(ctx, wanted, includeHidden)
 	if err != nil {
 		return Match{}, err
 	}
 	if len(found.All) == 0 {
 		if found.Hidden > 0 {
-			return Match{}, fault.New(fault.NotVisible, "%s matches only what is hidden (%s)", target, text.Count(found.Hidden, "element")).
+			return Match{}, fault.New(fault.NotVisible, "%s matches only what is hidden (%s)", wanted, text.Count(found.Hidden, "element")).
 				WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
 		}
-		return Match{}, fault.New(fault.NotFound, "nothing matches %s", target).WithHint("%s", v.suggest(target))
+		return Match{}, fault.New(fault.NotFound, "nothing matches %s", wanted).WithHint("%s", v.suggest(wanted))
 	}
 	match := found.All[0]
 	if len(found.All) > 1 {
-		if match, err = v.choose(ctx, target, found.All); err != nil {
+		if match, err = v.choose(ctx, wanted, found.All); err != nil {
 			return Match{}, err
 		}
 	}
@@ -189,9 +191,9 @@ func (v *View) Locate(ctx context.Context, target Target, includeHidden bool) (M
 }
 
 // suggest names the control, in the page as the last command left it, that is most like what a target asked for.
-func (v *View) suggest(target Target) string {
+func (v *View) suggest(wanted target.Target) string {
 	const otherwise = "take a ref from the page, or look with `agent-browser find TEXT`"
-	if len(target.Chain) != 1 {
+	if len(wanted.Chain) != 1 {
 		return otherwise
 	}
 	t := v.latest
@@ -205,14 +207,14 @@ func (v *View) suggest(target Target) string {
 			roles[n.Name], names = n.Role, append(names, n.Name)
 		}
 	}
-	name := text.Nearest(cmp.Or(target.Chain[0].Filters["name"], target.Chain[0].Value), names)
+	name := text.Nearest(cmp.Or(wanted.Chain[0].Filters["name"], wanted.Chain[0].Value), names)
 	if name == "" {
 		return otherwise
 	}
-	return fmt.Sprintf("did you mean role=%s[name=%s]?", roles[name], QuoteValue(name))
+	return fmt.Sprintf("did you mean role=%s[name=%s]?", roles[name], target.QuoteValue(name))
 }
 
-func (v *View) choose(ctx context.Context, target Target, matches []Match) (Match, error) {
+func (v *View) choose(ctx context.Context, wanted target.Target, matches []Match) (Match, error) {
 	t, err := v.Read(ctx, page.Lazy)
 	if err != nil {
 		return Match{}, err
@@ -221,7 +223,7 @@ func (v *View) choose(ctx context.Context, target Target, matches []Match) (Matc
 	var inFront []Match
 	for i := range lines {
 		lines[i] = t.lineOf(matches[i])
-		if lines[i] < 0 || !t.Nodes[lines[i]].has(page.BehindModal) {
+		if lines[i] < 0 || !t.Nodes[lines[i]].Has(page.BehindModal) {
 			inFront = append(inFront, matches[i])
 		}
 	}
@@ -229,7 +231,7 @@ func (v *View) choose(ctx context.Context, target Target, matches []Match) (Matc
 		return inFront[0], nil
 	}
 	shown := v.number(t)
-	failure := fault.New(fault.Ambiguous, "%s matches %d elements", target, len(matches)).
+	failure := fault.New(fault.Ambiguous, "%s matches %d elements", wanted, len(matches)).
 		WithHint(`use one of these refs, or narrow the target with >>, as in role=row[name="Ada"] >> text=Delete or … >> nth=0`)
 	for i, at := range lines {
 		if at >= 0 && t.Nodes[at].Kind != "" {

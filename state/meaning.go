@@ -107,12 +107,12 @@ type rowText struct {
 
 // rowOf finds the nearest row that says more than the control itself. Outside any row, a dialog's title serves.
 func (t *Tree) rowOf(control int, rows map[int]rowText) (index int, hash uint64) {
-	for at := t.Nodes[control].parent; at >= 0; at = t.Nodes[at].parent {
+	for at := t.Nodes[control].Parent; at >= 0; at = t.Nodes[at].Parent {
 		outer := &t.Nodes[at]
 		if outer.Role == "dialog" || outer.Role == "alertdialog" {
 			return at, hashOf(t.label(at, control))
 		}
-		if !outer.has(page.Row) {
+		if !outer.Has(page.Row) {
 			continue
 		}
 		row, known := rows[at]
@@ -130,10 +130,10 @@ func (t *Tree) rowOf(control int, rows map[int]rowText) (index int, hash uint64)
 func (t *Tree) sumRow(at int) rowText {
 	// Only what is typed in it tells apart a row that has no text.
 	row := rowText{withValues: true}
-	for _, n := range t.Nodes[at:t.Nodes[at].end] {
+	for _, n := range t.Nodes[at:t.Nodes[at].End] {
 		row.withValues = row.withValues && (n.Name == "" || n.Kind != "" && n.Role != "link")
 	}
-	for i := at; i < t.Nodes[at].end; i++ {
+	for i := at; i < t.Nodes[at].End; i++ {
 		row.sum += t.lineHash(i, at, row.withValues)
 	}
 	return row
@@ -165,7 +165,7 @@ func (t *Tree) label(row, control int) string {
 		return ""
 	}
 	fallback := ""
-	for i := row; i < t.Nodes[row].end; i++ {
+	for i := row; i < t.Nodes[row].End; i++ {
 		switch n := &t.Nodes[i]; {
 		case i == control || n.Name == "":
 		case n.Kind == "" || n.Role == "link" || n.meaning.titles || i == row:
@@ -181,3 +181,6 @@ func (t *Tree) label(row, control int) string {
 func (t *Tree) RowLabel(control int) string {
 	return t.label(t.Nodes[control].meaning.rowIndex, control)
 }
+
+// IsInRow says whether a control lies in a row or a dialog, without being that row.
+func (n *Node) IsInRow() bool { return n.meaning.rowIndex >= 0 && !n.Has(page.Row) }

@@ -31,7 +31,8 @@ func (c *shownControl) remember(t *Tree, i int) {
 	}
 }
 
-func describeControl(role, name, row string) string {
+// DescribeControl names a control in a message.
+func DescribeControl(role, name, row string) string {
 	described := role
 	if name != "" {
 		described += " " + text.Quote(text.Clip(name, 80))
@@ -48,12 +49,12 @@ type refs struct {
 	byElement map[elementKey]*shownControl
 	next      map[string]int
 	round     int
-	// excused holds what refs were shown to mean before the current batch changed their controls.
-	excused map[*shownControl]shownControl
+	// beforeBatch holds what refs were shown to mean before the current batch changed their controls.
+	beforeBatch map[*shownControl]shownControl
 }
 
 func newRefs() *refs {
-	return &refs{byRef: map[string]*shownControl{}, byElement: map[elementKey]*shownControl{}, next: map[string]int{}, excused: map[*shownControl]shownControl{}}
+	return &refs{byRef: map[string]*shownControl{}, byElement: map[elementKey]*shownControl{}, next: map[string]int{}, beforeBatch: map[*shownControl]shownControl{}}
 }
 
 // assign gives every control of the tree its ref.
@@ -155,7 +156,7 @@ func (r *refs) resolve(t *Tree, ref string) (int, error) {
 	if c == nil {
 		return 0, staleRef("no report of this page has %s", ref)
 	}
-	was := describeControl(c.role, c.name, c.row)
+	was := DescribeControl(c.role, c.name, c.row)
 	if at := t.find(c.element); at >= 0 {
 		n := &t.Nodes[at]
 		// A lone item is known to be a row only once it has a sibling.
@@ -163,7 +164,7 @@ func (r *refs) resolve(t *Tree, ref string) (int, error) {
 		if c.meaning.holdsFor(n.meaning) || c.meaning.ticksTo(n.meaning) || becameRow {
 			return at, nil
 		}
-		if now := describeControl(n.Role, n.Name, t.RowLabel(at)); now != was {
+		if now := DescribeControl(n.Role, n.Name, t.RowLabel(at)); now != was {
 			return 0, staleRef("%s was %s, and is now %s", ref, was, now)
 		}
 		return 0, staleRef("%s is %s, but its row has changed since you saw it", ref, was)
@@ -194,8 +195,8 @@ func staleRef(format string, args ...any) error {
 	return fault.New(fault.StaleRef, format, args...).WithHint("take a ref from the page as it is now")
 }
 
-// excuse accepts what a batch's own step did to the control that it used, and to that control's row.
-func (r *refs) excuse(t *Tree, ref string) {
+// acceptOwnChange accepts what a batch's own step did to the control that it used, and to that control's row.
+func (r *refs) acceptOwnChange(t *Tree, ref string) {
 	used := r.byRef[ref]
 	at := t.find(used.element)
 	if at < 0 || withoutDigits(t.RowLabel(at)) != withoutDigits(used.row) {
@@ -208,7 +209,7 @@ func (r *refs) excuse(t *Tree, ref string) {
 	}
 	row := t.Nodes[at].meaning.rowIndex
 	if row >= 0 && t.Nodes[row].key() == used.rowElement {
-		for i := row; i < t.Nodes[row].end; i++ {
+		for i := row; i < t.Nodes[row].End; i++ {
 			if c := r.byElement[t.Nodes[i].key()]; c != nil && t.Nodes[i].Kind != "" && c.meaning.name == t.Nodes[i].meaning.name {
 				r.accept(c, t, i)
 			}
@@ -218,17 +219,17 @@ func (r *refs) excuse(t *Tree, ref string) {
 }
 
 func (r *refs) accept(c *shownControl, t *Tree, i int) {
-	if _, known := r.excused[c]; !known {
-		r.excused[c] = *c
+	if _, known := r.beforeBatch[c]; !known {
+		r.beforeBatch[c] = *c
 	}
 	c.remember(t, i)
 }
 
-// endBatch takes the excuses back, since the caller has not seen those changes yet.
+// endBatch takes back what was accepted, since the caller has not seen those changes yet.
 func (r *refs) endBatch() {
-	for c, shown := range r.excused {
+	for c, shown := range r.beforeBatch {
 		shown.element, shown.round = c.element, c.round
 		*c = shown
 	}
-	clear(r.excused)
+	clear(r.beforeBatch)
 }

@@ -38,7 +38,7 @@ func (l *list) tree() *Tree {
 		}
 	}
 	t := &Tree{top: l.document}
-	t.setNodes(nodes)
+	t.SetNodes(nodes)
 	return t
 }
 
@@ -140,55 +140,16 @@ func TestChangesAreExactlyWhatCameAndWent(t *testing.T) {
 		}
 		old, now := draw("old"), draw("redrawn")
 		before, after := old.tree(), now.tree()
-		found := compare(before, after)
+		found := Compare(before, after)
 		for row, label := range now.labels {
-			if isNew := !slices.Contains(old.labels, label); isNew != (found.marks[3*row+1] == Added) {
-				t.Fatalf("%q is marked %q", label, found.marks[3*row+1])
+			if isNew := !slices.Contains(old.labels, label); isNew != (found.Marks[3*row+1] == Added) {
+				t.Fatalf("%q is marked %q", label, found.Marks[3*row+1])
 			}
 		}
 		for _, label := range old.labels {
-			if slices.Contains(now.labels, label) == slices.ContainsFunc(found.gone, func(n *Node) bool { return n.Name == label }) {
-				t.Fatalf("%q is wrongly in or out of %v", label, found.gone)
+			if slices.Contains(now.labels, label) == slices.ContainsFunc(found.Gone, func(n *Node) bool { return n.Name == label }) {
+				t.Fatalf("%q is wrongly in or out of %v", label, found.Gone)
 			}
-		}
-	})
-}
-
-func TestSelectionKeepsItsBudgetAndCountsWhatItCuts(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		document, depth := &session.Document{}, -1
-		found := changes{marks: map[int]Change{}}
-		nodes := make([]Node, rapid.IntRange(0, 300).Draw(t, "lines"))
-		for i := range nodes {
-			depth = rapid.IntRange(max(0, depth-2), depth+1).Draw(t, "depth")
-			name := rapid.StringN(0, 90, -1).Draw(t, "name")
-			nodes[i] = Node{Node: page.Node{ID: i, Depth: depth, Role: "text", Name: name, Flags: page.Flags(rapid.IntRange(0, 3).Draw(t, "flags"))}, document: document}
-			if rapid.IntRange(0, 9).Draw(t, "changed") == 0 {
-				found.marks[i] = Added
-			}
-		}
-		tree, budget := &Tree{top: document}, rapid.IntRange(150, 4000).Draw(t, "budget")
-		tree.setNodes(nodes)
-		lines, shown, _ := newSelection(tree, found, budget).lines()
-		accounted := len(shown)
-		for _, line := range lines {
-			var cut int
-			_, _ = fmt.Sscanf(line, " … %d line", &cut)
-			accounted += cut
-		}
-		if size(lines) > budget || accounted != len(nodes) {
-			t.Fatalf("%d characters of %d; %d lines of %d accounted for", size(lines), budget, accounted, len(nodes))
-		}
-	})
-}
-
-func FuzzParseTarget(f *testing.F) {
-	for _, seed := range []string{"button_0", "1,2", `role=row[name='a'][level=2] >> text="x" >> nth=0`, "a >> ", `text="`, "role=["} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, written string) {
-		if target, err := ParseTarget(written); err == nil && target.Point == nil && target.Ref == "" && len(target.Chain) == 0 {
-			t.Fatal("the target means nothing")
 		}
 	})
 }

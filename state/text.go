@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"agent-browser/internal/browser"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 )
@@ -19,7 +20,7 @@ func (v *View) Text(ctx context.Context, scope *Match, includeHidden bool) (page
 
 // TextUpTo is the tab's text, which may end soon after the first place that holds wanted.
 func (v *View) TextUpTo(ctx context.Context, wanted string, includeHidden bool) (page.Text, error) {
-	top, err := v.Top(ctx)
+	top, err := v.Session.Top(ctx)
 	if err != nil {
 		return page.Text{}, err
 	}
@@ -37,7 +38,7 @@ func textIn(ctx context.Context, document *session.Document, id int, includeHidd
 		if err == nil {
 			inner, err = textIn(ctx, child, 0, includeHidden, enough)
 		}
-		if err != nil && !errors.Is(err, session.ErrDocumentGone) {
+		if err != nil && !errors.Is(err, browser.ErrDocumentGone) {
 			return all, err
 		}
 		all.Text, all.Recased = strings.TrimSpace(all.Text+"\n"+inner.Text), strings.TrimSpace(all.Recased+" "+inner.Recased)

@@ -1,4 +1,4 @@
-// Package state reads what a person sees of a page, keeps refs true to what the caller was shown, and writes the report.
+// Package state reads what a person sees of a page, finds targets in it, and keeps refs true to what the caller was shown.
 package state
 
 import (
@@ -6,8 +6,9 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"sync"
 
+	"agent-browser/internal/base/parallel"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 )
@@ -22,16 +23,18 @@ type Node struct {
 
 	document *session.Document
 	// place is the path of the document's URL.
-	place  string
-	parent int
-	// end is the index after the node's last descendant.
-	end     int
+	place string
+	// Parent is the index of the node above it, or -1.
+	Parent int
+	// End is the index after the node's last descendant.
+	End     int
 	meaning meaning
 }
 
 func (n *Node) key() elementKey { return elementKey{n.document.Serial, n.ID} }
 
-func (n *Node) has(flag page.Flags) bool { return n.Flags&flag != 0 }
+// Has says whether the node has a flag.
+func (n *Node) Has(flag page.Flags) bool { return n.Flags&flag != 0 }
 
 // Element is the node's element in its document.
 func (n *Node) Element() session.Element { return session.Element{Document: n.document, ID: n.ID} }
@@ -59,26 +62,24 @@ func readPart(ctx context.Context, document *session.Document, reading page.Read
 		return nil, err
 	}
 	p := &part{Snapshot: snapshot, document: document, frames: map[int]*part{}}
-	var all sync.WaitGroup
-	var mu sync.Mutex
+	var frames []int
 	for i := range snapshot.Nodes {
-		if snapshot.Nodes[i].Role != "iframe" {
-			continue
+		if snapshot.Nodes[i].Role == "iframe" {
+			frames = append(frames, i)
 		}
-		all.Go(func() {
-			var inner *part
-			child, failure := document.Child(ctx, snapshot.Nodes[i].ID)
-			if failure == nil {
-				inner, failure = readPart(ctx, child, reading)
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			if p.frames[i] = inner; failure != nil && !errors.Is(failure, session.ErrDocumentGone) {
-				err = failure
-			}
-		})
 	}
-	all.Wait()
+	inner := make([]*part, len(frames))
+	for n, failure := range parallel.Each(frames, func(n, i int) error {
+		child, err := document.Child(ctx, snapshot.Nodes[i].ID)
+		if err == nil {
+			inner[n], err = readPart(ctx, child, reading)
+		}
+		return err
+	}) {
+		if p.frames[frames[n]] = inner[n]; failure != nil && !errors.Is(failure, browser.ErrDocumentGone) {
+			err = failure
+		}
+	}
 	return p, err
 }
 
@@ -130,23 +131,24 @@ func readTree(ctx context.Context, tab *session.Tab, previous *Tree, reading pag
 	tree := &Tree{Snapshot: root.Snapshot, tab: tab.ID, top: top}
 	tree.documents, tree.Changed = root.summary()
 	if tree.Changed = tree.Changed || previous == nil || previous.top != top || previous.documents != tree.documents; tree.Changed {
-		tree.setNodes(root.appendTo(nil, nil))
+		tree.SetNodes(root.appendTo(nil, nil))
 	} else {
 		tree.Nodes = previous.Nodes
 	}
 	return tree, nil
 }
 
-func (t *Tree) setNodes(nodes []Node) {
+// SetNodes gives the tree its lines, in document order, and works out how they nest and what each control means.
+func (t *Tree) SetNodes(nodes []Node) {
 	t.Nodes = nodes
 	var open []int
 	for i := range nodes {
 		for len(open) > 0 && nodes[open[len(open)-1]].Depth >= nodes[i].Depth {
-			nodes[open[len(open)-1]].end, open = i, open[:len(open)-1]
+			nodes[open[len(open)-1]].End, open = i, open[:len(open)-1]
 		}
-		nodes[i].parent, nodes[i].end = -1, len(nodes)
+		nodes[i].Parent, nodes[i].End = -1, len(nodes)
 		if len(open) > 0 {
-			nodes[i].parent = open[len(open)-1]
+			nodes[i].Parent = open[len(open)-1]
 		}
 		open = append(open, i)
 	}
@@ -161,4 +163,22 @@ func (t *Tree) find(key elementKey) int {
 		}
 	}
 	return -1
+}
+
+// Inside says of each node whether it is drawn in an element, which need not have a line of its own.
+func (t *Tree) Inside(ctx context.Context, scope Match) ([]bool, error) {
+	ids, err := scope.Document.IDsInside(ctx, scope.ID)
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(ids)
+	inside, until := make([]bool, len(t.Nodes)), 0
+	for i := range t.Nodes {
+		n := &t.Nodes[i]
+		if _, found := slices.BinarySearch(ids, n.ID); found && n.document == scope.Document {
+			until = max(until, n.End)
+		}
+		inside[i] = i < until
+	}
+	return inside, nil
 }

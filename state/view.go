@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"agent-browser/internal/page"
+	"agent-browser/internal/target"
 	"agent-browser/session"
 )
 
 // View is a session as its caller knows it. Calls must not overlap.
 type View struct {
-	*session.Session
+	Session *session.Session
 
 	// pages holds what was shown of each tab.
 	pages    map[int]*shownPage
@@ -40,7 +41,7 @@ func NewView(s *session.Session) *View {
 
 // Read reads the current tab.
 func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
-	tab, err := v.Current()
+	tab, err := v.Session.Current()
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +50,7 @@ func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
 	}
 	if shown := v.shownAs(v.latest); shown != nil && reading != page.Lazy {
 		for _, ref := range v.used {
-			shown.refs.excuse(v.latest, ref)
+			shown.refs.acceptOwnChange(v.latest, ref)
 		}
 	}
 	return v.latest, nil
@@ -57,7 +58,7 @@ func (v *View) Read(ctx context.Context, reading page.Reading) (*Tree, error) {
 
 // Renumber makes the current tab's next report count its refs from 0.
 func (v *View) Renumber() {
-	if tab, err := v.Current(); err == nil {
+	if tab, err := v.Session.Current(); err == nil {
 		delete(v.pages, tab.ID)
 	}
 }
@@ -103,13 +104,31 @@ func (v *View) shownAs(t *Tree) *shownPage {
 	return shown
 }
 
-// number gives the tree its refs, ahead of showing it.
+// IsNumbered says whether the tree's tab has been given refs.
+func (v *View) IsNumbered(t *Tree) bool { return v.pages[t.tab] != nil }
+
+// Number gives the tree its refs, ahead of showing it. It returns the last whole tree that was shown of this page, or nil.
+func (v *View) Number(t *Tree) (baseline *Tree) { return v.number(t).tree }
+
+// MarkShown records that the caller has seen some nodes of a numbered tree.
+func (v *View) MarkShown(t *Tree, indexes []int) {
+	for _, i := range indexes {
+		v.pages[t.tab].refs.show(t, i)
+	}
+}
+
+// MarkBaseline is MarkShown for a tree from which the next report marks its changes.
+func (v *View) MarkBaseline(t *Tree, indexes []int) {
+	v.MarkShown(t, indexes)
+	v.pages[t.tab].tree = t
+}
+
 func (v *View) number(t *Tree) *shownPage {
 	shown := v.shownAs(t)
 	if shown == nil {
 		shown = &shownPage{refs: newRefs()}
 		v.pages[t.tab] = shown
-		open := v.Tabs()
+		open := v.Session.Tabs()
 		for id := range v.pages {
 			if id != t.tab && !slices.ContainsFunc(open, func(tab session.TabInfo) bool { return tab.ID == id }) {
 				delete(v.pages, id)
@@ -123,12 +142,12 @@ func (v *View) number(t *Tree) *shownPage {
 
 // Guess resolves a ref in the page as it was last read, without asking the page. The guess
 // holds only if the element's document then says that it has not changed.
-func (v *View) Guess(target Target) (Match, bool) {
-	tab, err := v.Current()
-	if target.Ref == "" || len(target.Chain) > 0 || v.latest == nil || err != nil || tab.ID != v.latest.tab {
+func (v *View) Guess(wanted target.Target) (Match, bool) {
+	tab, err := v.Session.Current()
+	if wanted.Ref == "" || len(wanted.Chain) > 0 || v.latest == nil || err != nil || tab.ID != v.latest.tab {
 		return Match{}, false
 	}
-	match, err := v.resolve(v.latest, target.Ref)
+	match, err := v.resolve(v.latest, wanted.Ref)
 	return match, err == nil && match.Document == v.latest.top
 }
 
@@ -138,7 +157,7 @@ func (v *View) resolve(t *Tree, ref string) (Match, error) {
 	if t.tab != v.shownTab && v.shownTab != 0 {
 		return Match{}, staleRef("%s was shown in tab %d, and the current tab is now %d", ref, v.shownTab, t.tab)
 	} else if shown == nil {
-		return Match{}, staleRef("%s belongs to a page that has since been left for %s", ref, v.ShownURL(t.URL))
+		return Match{}, staleRef("%s belongs to a page that has since been left for %s", ref, v.Session.ShownURL(t.URL))
 	}
 	at, err := shown.refs.resolve(t, ref)
 	if err != nil {

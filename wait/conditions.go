@@ -10,9 +10,11 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/chromium"
 	"agent-browser/internal/page"
+	"agent-browser/internal/report"
 	"agent-browser/internal/secret"
-	"agent-browser/session"
+	"agent-browser/internal/target"
 	"agent-browser/state"
 )
 
@@ -65,7 +67,7 @@ func nearestLine(content, wanted string) (nearest string) {
 	return nearest
 }
 
-func count(ctx context.Context, v *state.View, target state.Target, attached bool) (state.Matches, error) {
+func count(ctx context.Context, v *state.View, target target.Target, attached bool) (state.Matches, error) {
 	found, err := v.Match(ctx, target, attached)
 	if fault.Is(err, fault.StaleRef) && v.WasShown(target.Ref) {
 		return found, nil
@@ -73,7 +75,7 @@ func count(ctx context.Context, v *state.View, target state.Target, attached boo
 	return found, err
 }
 
-func describeCount(target state.Target, found state.Matches) string {
+func describeCount(target target.Target, found state.Matches) string {
 	described := fmt.Sprintf("%s matches %s", target, text.Count(len(found.All), "element"))
 	if found.Hidden > 0 {
 		described += fmt.Sprintf(" (and %d hidden)", found.Hidden)
@@ -82,7 +84,7 @@ func describeCount(target state.Target, found state.Matches) string {
 }
 
 // Selector holds when something matches the target, or with present false, when nothing does.
-func Selector(target state.Target, present, attached bool) Condition {
+func Selector(target target.Target, present, attached bool) Condition {
 	return Condition{Name: flagName("selector", present, target.Written), check: func(ctx context.Context, v *state.View) (string, error) {
 		found, err := count(ctx, v, target, attached)
 		if err != nil || len(found.All) > 0 == present {
@@ -93,7 +95,7 @@ func Selector(target state.Target, present, attached bool) Condition {
 }
 
 // Count holds when exactly n elements match.
-func Count(target state.Target, n int, attached bool) Condition {
+func Count(target target.Target, n int, attached bool) Condition {
 	return Condition{Name: flagName("count", true, fmt.Sprint(target.Written, ":", n)), check: func(ctx context.Context, v *state.View) (string, error) {
 		found, err := count(ctx, v, target, attached)
 		if err != nil || len(found.All) == n {
@@ -103,8 +105,8 @@ func Count(target state.Target, n int, attached bool) Condition {
 	}}
 }
 
-// Value holds when a field has exactly that value. A checkbox has "true" or "false".
-func Value(target state.Target, wanted string, attached bool) Condition {
+// Value holds when a field has exactly that value. A checkbox has "true" or "false". Once the field is found, onField says whether it is a secret one.
+func Value(target target.Target, wanted string, attached bool, onField func(isSecret bool)) Condition {
 	// Until the field is found, the value may be a password.
 	return Condition{Name: flagName("value", true, target.Written), check: func(ctx context.Context, v *state.View) (string, error) {
 		match, err := v.Locate(ctx, target, attached)
@@ -114,8 +116,11 @@ func Value(target state.Target, wanted string, attached bool) Condition {
 			return "", err
 		}
 		field, err := match.Document.Field(ctx, match.ID)
+		if err == nil {
+			onField(field.Secret)
+		}
 		if field.Secret {
-			v.Secrets.Remember(wanted)
+			v.Session.Secrets.Remember(wanted)
 		}
 		has := field.Value
 		if field.Kind == page.Toggle || field.Kind == page.Radio {
@@ -133,13 +138,13 @@ func Value(target state.Target, wanted string, attached bool) Condition {
 
 // URL holds when the current URL contains the text.
 func URL(wanted string) Condition {
-	return Condition{Name: flagName("url", true, (&secret.Masker{}).Text(wanted)), check: func(_ context.Context, v *state.View) (string, error) {
-		tab, err := v.Current()
+	return Condition{Name: flagName("url", true, wanted), check: func(_ context.Context, v *state.View) (string, error) {
+		tab, err := v.Session.Current()
 		if err != nil {
 			return "", err
 		}
 		if address := tab.Location().URL; !strings.Contains(address, wanted) && !strings.Contains(unescaped(address), text.Collapse(wanted)) {
-			return "the URL is " + text.Clip(v.Secrets.Text(address), 300), nil
+			return "the URL is " + text.Clip(address, 300), nil
 		}
 		return "", nil
 	}}
@@ -148,16 +153,16 @@ func URL(wanted string) Condition {
 // Script holds when a JavaScript expression is truthy in the page.
 func Script(expression string) Condition {
 	return Condition{Name: flagName("js", true, expression), check: func(ctx context.Context, v *state.View) (string, error) {
-		tab, err := v.Current()
+		tab, err := v.Session.Current()
 		if err != nil {
 			return "", err
 		}
 		value, err := tab.Evaluate(ctx, expression)
-		if thrown, ok := errors.AsType[*session.ScriptError](err); ok {
+		if thrown, ok := errors.AsType[*chromium.ScriptError](err); ok {
 			if thrown.IsSyntax {
 				return "", fault.New(fault.Usage, "--js is not valid JavaScript: %v", thrown).WithHint("give one expression, such as 'window.ready === true'")
 			}
-			return "the script throws " + v.Secrets.Text(thrown.Error()), nil
+			return "the script throws " + thrown.Error(), nil
 		}
 		if err != nil || value.Truthy {
 			return "", err
@@ -172,7 +177,7 @@ func Load() Condition {
 	return Condition{Name: "--load", check: func(ctx context.Context, v *state.View) (string, error) {
 		instead, err := loaded.check(ctx, v)
 		if instead != "" {
-			instead = strings.Join(append([]string{"the page is still loading"}, v.Progress().Pending...), ", ")
+			instead = strings.Join(append([]string{"the page is still loading"}, v.Session.Progress().Pending...), ", ")
 		}
 		return instead, err
 	}}
@@ -181,7 +186,7 @@ func Load() Condition {
 // Idle holds once the network has been quiet for a moment.
 func Idle() Condition {
 	return Condition{Name: "--idle", check: func(_ context.Context, v *state.View) (string, error) {
-		if busy := v.NetworkBusy(); busy != "" {
+		if busy := v.Session.NetworkBusy(); busy != "" {
 			return "the network is not idle: " + busy, nil
 		}
 		return "", nil
@@ -189,11 +194,11 @@ func Idle() Condition {
 }
 
 // NoErrors holds while this document has had no error.
-func NoErrors(options state.Options) Condition {
+func NoErrors(options report.Options) Condition {
 	options.AllErrors = true
 	return Condition{Name: "--no-errors", final: true, check: func(ctx context.Context, v *state.View) (string, error) {
-		found := v.Errors(ctx, options, false)
-		unmocked := slices.DeleteFunc(found.Network, func(entry state.Entry) bool { return entry.Mocked })
+		found := report.GatherErrors(ctx, v.Session, options, false)
+		unmocked := slices.DeleteFunc(found.Network, func(entry report.Entry) bool { return entry.Mocked })
 		if n := len(found.Console) + len(unmocked) + found.Dropped; n > 0 {
 			return "the page has had " + text.Count(n, "error"), nil
 		}
@@ -201,12 +206,12 @@ func NoErrors(options state.Options) Condition {
 	}}
 }
 
-// Request holds when a request like "POST /api/x 201" has been answered since request number since.
-func Request(written string, since int) (Condition, error) {
+// Request holds when a request like "POST /api/x 201" has been answered since the request that since names.
+func Request(written string, since func(*state.View) int) (Condition, error) {
 	pattern, err := ParseRequestPattern(written)
-	return Condition{Name: flagName("request", true, (&secret.Masker{}).Text(written)), check: func(_ context.Context, v *state.View) (string, error) {
+	return Condition{Name: flagName("request", true, written), check: func(_ context.Context, v *state.View) (string, error) {
 		var near, others []string
-		for _, request := range v.RequestsSince(since) {
+		for _, request := range v.Session.RequestsSince(since(v)) {
 			if pattern.Matches(request) {
 				return "", nil
 			}
@@ -214,7 +219,7 @@ func Request(written string, since int) (Condition, error) {
 			if request.Status != 0 {
 				outcome = strconv.Itoa(request.Status)
 			}
-			described := fmt.Sprint(request.Method, " ", v.ShownURL(request.URL), " ", outcome)
+			described := fmt.Sprint(request.Method, " ", v.Session.ShownURL(request.URL), " ", outcome)
 			if pattern.matchesURL(request.URL) {
 				near = append(near, described)
 			} else if request.Type == "Fetch" || request.Type == "XHR" || request.Type == "Document" {

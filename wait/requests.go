@@ -9,7 +9,7 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
-	"agent-browser/session"
+	"agent-browser/internal/base/urls"
 	"agent-browser/session/journal"
 )
 
@@ -39,7 +39,7 @@ func ParseRequestPattern(written string) (pattern RequestPattern, err error) {
 	if len(words) != 1 {
 		return pattern, fault.New(fault.Usage, "%s is not a request pattern", text.Quote(text.Clip(written, 200))).WithHint("write it as 'POST /api/items 201'; the method and the status may be left out")
 	}
-	pattern.URL = session.URLPattern(words[0])
+	pattern.URL = urls.Pattern(words[0])
 	return pattern, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 )
@@ -47,7 +48,7 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 		switch {
 		case fault.Is(err, fault.DialogOpen):
 			return Settled{Effect: true, Frozen: true}, nil
-		case err != nil && !errors.Is(err, session.ErrDocumentGone):
+		case err != nil && !errors.Is(err, browser.ErrDocumentGone):
 			return settled, err
 		}
 		quiet := err == nil && !inPage.TimedOut && !inPage.Busy && len(after.Pending) == 0 && after.Activity == before.Activity

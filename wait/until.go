@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/page"
-	"agent-browser/session"
+	"agent-browser/internal/report"
 	"agent-browser/state"
 )
 
@@ -25,18 +26,19 @@ type Condition struct {
 	final bool
 }
 
-// Turn runs a look at the page when no other command is using it.
-type Turn func(ctx context.Context, look func() error) error
+// Turn runs a check when no other command is using the session, whose view a restart may have replaced.
+type Turn func(ctx context.Context, check func(*state.View) error) error
 
 // Until waits until all the conditions hold at once, across navigations. It returns a step for each.
-func Until(ctx context.Context, v *state.View, turn Turn, conditions []Condition, limit time.Duration) ([]state.Step, error) {
+func Until(ctx context.Context, turn Turn, conditions []Condition, limit time.Duration) ([]report.Step, error) {
 	deadline := time.Now().Add(limit)
 	instead := make([]string, len(conditions))
 	for {
 		var obstacle error
+		var v *state.View
 		started := time.Now()
-		err := turn(ctx, func() error {
-			obstacle = checkAll(ctx, v, conditions, instead, max(time.Until(deadline), time.Second)+Grace)
+		err := turn(ctx, func(current *state.View) error {
+			v, obstacle = current, checkAll(ctx, current, conditions, instead, max(time.Until(deadline), time.Second)+Grace)
 			return nil
 		})
 		unmet, hopeless := 0, true
@@ -60,7 +62,7 @@ func Until(ctx context.Context, v *state.View, turn Turn, conditions []Condition
 
 // isPassing says whether waiting on may get past an error.
 func isPassing(err error) bool {
-	return errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ElementGone) || fault.Is(err, fault.DialogOpen)
+	return errors.Is(err, browser.ErrDocumentGone) || errors.Is(err, page.ElementGone) || fault.Is(err, fault.DialogOpen)
 }
 
 func checkAll(ctx context.Context, v *state.View, conditions []Condition, instead []string, limit time.Duration) (obstacle error) {
@@ -78,13 +80,13 @@ func checkAll(ctx context.Context, v *state.View, conditions []Condition, instea
 	return obstacle
 }
 
-func verdict(conditions []Condition, instead []string, obstacle error, limit time.Duration, hopeless bool) ([]state.Step, error) {
-	var steps []state.Step
+func verdict(conditions []Condition, instead []string, obstacle error, limit time.Duration, hopeless bool) ([]report.Step, error) {
+	var steps []report.Step
 	var unmet []string
 	for i, condition := range conditions {
-		step := state.Step{Status: state.StepOK, Action: condition.Name}
+		step := report.Step{Status: report.StepOK, Action: condition.Name}
 		if instead[i] != "" {
-			step.Status, unmet = state.StepFailed, append(unmet, instead[i])
+			step.Status, unmet = report.StepFailed, append(unmet, instead[i])
 		}
 		steps = append(steps, step)
 	}
@@ -104,7 +106,7 @@ func pause(ctx context.Context, v *state.View, rest, limit time.Duration) {
 	Sleep(ctx, min(rest, lookAgain))
 	ctx, cancel := context.WithTimeout(ctx, limit+Grace)
 	defer cancel()
-	top, err := v.Top(ctx)
+	top, err := v.Session.Top(ctx)
 	if err == nil {
 		err = top.NextChange(ctx, limit.Milliseconds())
 	}
@@ -127,7 +129,7 @@ func Retry(ctx context.Context, v *state.View, limit time.Duration, attempt func
 	for {
 		started := time.Now()
 		err := attempt()
-		mayPass := errors.Is(err, session.ErrDocumentGone) || errors.Is(err, page.ElementGone)
+		mayPass := errors.Is(err, browser.ErrDocumentGone) || errors.Is(err, page.ElementGone)
 		for _, code := range []fault.Code{fault.NotFound, fault.NotVisible, fault.Disabled, fault.Covered, fault.Moving} {
 			mayPass = mayPass || fault.Is(err, code)
 		}

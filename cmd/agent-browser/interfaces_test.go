@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
+	"agent-browser/internal/command/registry"
+
 	"github.com/pb33f/libopenapi"
 	validator "github.com/pb33f/libopenapi-validator"
-
-	"agent-browser/internal/command"
 )
 
 // httpServer is a running `agent-browser server`.
@@ -166,7 +166,7 @@ func TestHTTP(t *testing.T) {
 	if valid, problems := checker.ValidateDocument(); !valid {
 		t.Errorf("the document is not valid: %+v", problems[0])
 	}
-	for _, spec := range command.Specs {
+	for _, spec := range registry.Dispatched {
 		if !strings.Contains(content, `"operationId":"`+strings.ReplaceAll(spec.Name, " ", "_")+`"`) {
 			t.Errorf("the document lacks %s", spec.Name)
 		}
@@ -192,7 +192,7 @@ func TestMCP(t *testing.T) {
 	if _ = json.Unmarshal(tools, &listed); len(listed) > 12 || len(tools) >= 10000 {
 		t.Errorf("%d tools take %d characters", len(listed), len(tools))
 	}
-	for _, spec := range command.Specs {
+	for _, spec := range registry.Dispatched {
 		if !strings.Contains(string(tools), spec.Name) {
 			t.Errorf("no tool tells of %s", spec.Name)
 		}

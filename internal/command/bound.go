@@ -10,18 +10,19 @@ import (
 
 const keptOutputs = 50
 
-// cut stands in for a result that is over the budget.
-type cut struct {
+// Cut stands in for a result that is over the budget.
+type Cut struct {
 	Truncated bool   `json:"truncated"`
 	Start     string `json:"start"`
 	File      string `json:"file,omitempty"`
 	rest      string
 }
 
-func (c cut) Text() string { return c.Start + "\n… " + c.rest }
+// Text is the start, and where the rest is.
+func (c Cut) Text() string { return c.Start + "\n… " + c.rest }
 
-// Bound moves a long reply to a private file in a runtime folder, and leaves its start.
-func Bound(reply Reply, session string, maxChars int, runtimeDir string) Reply {
+// bound moves a long reply to a private file in a runtime folder, and leaves its start.
+func bound(reply Reply, session string, maxChars int, runtimeDir string) Reply {
 	whole, extension, asJSON := reply.Text, ".txt", reply.JSON != nil
 	if asJSON {
 		whole, extension = string(reply.JSON), ".json"
@@ -31,7 +32,7 @@ func Bound(reply Reply, session string, maxChars int, runtimeDir string) Reply {
 		return reply
 	}
 	path, failure := files.WriteDated(filepath.Join(runtimeDir, "output"), extension, []byte(whole+"\n"), keptOutputs)
-	short := cut{Truncated: true, File: path, rest: fmt.Sprintf("%d characters in all, in %s", length, path)}
+	short := Cut{Truncated: true, File: path, rest: fmt.Sprintf("%d characters in all, in %s", length, path)}
 	if failure != nil {
 		short.rest = fmt.Sprintf("%d characters in all; see them with --full (%v)", length, failure)
 	}
@@ -40,5 +41,7 @@ func Bound(reply Reply, session string, maxChars int, runtimeDir string) Reply {
 		room /= 3 // leaves room for escapes
 	}
 	short.Start = text.Head(whole, room)
-	return NewReply(session, short, reply.Err(), asJSON)
+	shortened := assemble(session, short, reply.Failure, asJSON)
+	shortened.Result, shortened.Warning = reply.Result, reply.Warning
+	return shortened
 }

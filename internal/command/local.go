@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"agent-browser/internal/base/home"
-	"agent-browser/internal/frontend/terminal"
+	"agent-browser/internal/base/terminal"
 )
 
 // Local is a command that runs in the caller's process, since it talks to the user or runs other commands.
@@ -13,21 +13,24 @@ type Local interface {
 	RunLocally(ctx context.Context, here Surroundings) (Result, error)
 }
 
+// IgnoresSettings marks a command that runs even when the settings have mistakes.
+type IgnoresSettings interface {
+	IgnoresSettings()
+}
+
 // Surroundings are what a Local command is handed.
 type Surroundings struct {
 	Caller
 	Project  home.Project
 	Terminal *terminal.Terminal
-	// Runner runs commands in the project's daemon.
-	Runner Runner
+	// Runner runs the Commands, in the project's daemon.
+	Runner   Runner
+	Commands Registry
 }
 
-// Send runs one of the dispatcher's commands in a session, and asks for JSON too.
-func (s Surroundings) Send(ctx context.Context, session, name string, command any) Reply {
-	spec, _ := Lookup(name)
-	request := s.Request(spec, command)
-	request.Session, request.JSON = cmp.Or(session, request.Session), true
-	return s.Runner.Run(ctx, request)
+// Send runs one of the dispatcher's commands, in the caller's session unless one is named, and asks for JSON too.
+func (s Surroundings) Send(ctx context.Context, session string, command any) Reply {
+	return s.send(ctx, s.Commands.SpecOf(command), command, session, true)
 }
 
 // RunJSON runs a command whose arguments came as JSON. A mistake in them starts no daemon.
@@ -36,6 +39,10 @@ func (s Surroundings) RunJSON(ctx context.Context, spec Spec, session string, ar
 	if err != nil {
 		return NewReply(session, nil, err, true)
 	}
+	return s.send(ctx, spec, command, session, asJSON)
+}
+
+func (s Surroundings) send(ctx context.Context, spec Spec, command any, session string, asJSON bool) Reply {
 	request := s.Request(spec, command)
 	request.Session, request.JSON = cmp.Or(session, request.Session), asJSON
 	return s.Runner.Run(ctx, request)
@@ -43,25 +50,10 @@ func (s Surroundings) RunJSON(ctx context.Context, spec Spec, session string, ar
 
 // Bound keeps a Local command's reply within the budget, if the command has one.
 func (s Surroundings) Bound(reply Reply, command any) Reply {
-	sized, ok := command.(hasSize)
-	if !ok || sized.size().Full {
+	size, hasSize := sizeOf(command)
+	if !hasSize || size.Full {
 		return reply
 	}
-	dir, _ := s.Project.RuntimeDir() // Bound says so if it cannot write there
-	return Bound(reply, "", cmp.Or(sized.size().MaxChars, s.Settings.MaxChars), dir)
+	dir, _ := s.Project.RuntimeDir() // bound says so if it cannot write there
+	return bound(reply, "", cmp.Or(size.MaxChars, s.Settings.MaxChars), dir)
 }
-
-// IgnoresSettings marks a command that runs even when the settings have mistakes.
-type IgnoresSettings interface {
-	IgnoresSettings()
-}
-
-// IgnoresSettings implements the interface of that name.
-func (*Close) IgnoresSettings() {}
-
-// Output is the one shared flag of a Local command.
-type Output struct {
-	JSON bool `json:"-" help:"Print one JSON object."`
-}
-
-func (o *Output) common() *Common { return &Common{JSON: o.JSON} }

@@ -8,92 +8,81 @@ import (
 
 	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/config"
 	"agent-browser/internal/page"
-	"agent-browser/session"
+	"agent-browser/internal/report"
 	"agent-browser/state"
 )
 
-// However short the caller's timeout, a large page needs a moment to be read.
-const leastReadLimit = 2 * time.Second
+const (
+	// However short the caller's timeout, a large page needs a moment to be read.
+	leastReadLimit = 2 * time.Second
+	// recoveryLimit bounds what follows a handler: freeing a stuck page, or gathering a report's evidence.
+	recoveryLimit = 10 * time.Second
+	mostRereads   = 3
+)
 
-// Reporting are the flags of the commands that print a report.
-type Reporting struct {
-	NoState bool `json:"noState,omitempty" help:"Leave out the page."`
-	Diff    bool `json:"diff,omitempty" help:"Show only what changed since the last report."`
-	Strict  bool `json:"strict,omitempty" help:"Fail on a new error."`
-	Size
-}
-
-func (c *Call) reportOptions(flags Reporting) state.Options {
-	options := state.Options{NoState: flags.NoState, Diff: flags.Diff, Strict: flags.Strict || c.Strict, Full: flags.Full, Reveal: flags.Reveal, MaxChars: c.sized.MaxChars}
+func (c *Call) reportOptions(command any, request Request) report.Options {
+	options := report.Options{Budget: cmp.Or(c.size.MaxChars, c.Settings.MaxChars), WithElements: request.JSON, Strict: request.Strict}
+	if c.size.Full {
+		options.Budget = report.Unlimited
+	}
+	if has, ok := command.(interface{ reporting() Reporting }); ok {
+		flags := has.reporting()
+		options.NoState, options.Diff, options.Strict = flags.NoState, flags.Diff, options.Strict || flags.Strict
+	}
 	if len(c.Settings.IgnoreErrors) > 0 {
-		options.Ignore, _ = config.Matcher(c.Settings.IgnoreErrors) // checked when the settings were read
+		matches, _ := config.Matcher(c.Settings.IgnoreErrors) // checked when the settings were read
+		// A pattern may have been copied from a masked report.
+		options.Ignore = func(headline string) bool { return matches(headline) || matches(c.Session().Secrets.Text(headline)) }
 	}
 	return options
 }
 
-// beginSteps marks the start of an open or an act, to which later commands look back.
-func (c *Call) beginSteps() {
-	c.live.requestMark = c.view().LastRequestID()
-	c.markServerLog()
-}
-
-// report reads the page unless that has been done, and writes the report, on failure too.
-func (c *Call) report(ctx context.Context, tree *state.Tree, outcome state.Outcome, options state.Options) (Result, error) {
-	view := c.view()
-	outcome.Failure = c.explain(ctx, outcome.Failure)
-	readAs := func(how page.Reading) {
-		if ctx.Err() == nil {
-			var err error
-			tree, err = c.read(ctx, how)
-			outcome.Failure = cmp.Or(outcome.Failure, err)
-		}
-	}
-	switch {
-	case tree != nil:
-	case options.Full || options.Scope != nil:
-		readAs(page.Thorough)
-	default:
-		readAs(page.ForReport)
+// buildReport reads the page unless that has been done, and gathers the report, on failure too.
+func (c *Call) buildReport(ctx context.Context, outcome report.Outcome) (Result, error) {
+	s := c.Session()
+	if outcome.Tree == nil && ctx.Err() == nil && !isBrowserFailure(outcome.Failure) {
+		var err error
+		outcome.Tree, err = c.read(ctx)
+		outcome.Failure = cmp.Or(outcome.Failure, err)
 	}
 	// What an interrupted caller never reads must not count as shown.
-	if _, err := view.Current(); err != nil || ctx.Err() != nil {
-		if outcome.Steps == nil || view.Lost() != nil || ctx.Err() != nil {
-			return nil, cmp.Or(outcome.Failure, err, ctx.Err())
-		}
+	if _, err := s.Current(); err != nil && outcome.Steps == nil || s.Lost() != nil || ctx.Err() != nil {
+		return nil, cmp.Or(outcome.Failure, err, ctx.Err())
 	}
-	if progress := view.Progress(); progress.Navigating && tree == nil {
+	if progress := s.Progress(); progress.Navigating && outcome.Tree == nil {
 		outcome.Pending = append(outcome.Pending, progress.Pending...)
 	}
-	outcome.Failure, options.ServerLog = cmp.Or(c.serverDeath(), outcome.Failure), c.live.serverLog
-	writing, cancel := context.WithTimeout(ctx, 2*actions.StepLimit)
+	outcome.Failure, c.Report.ServerLog = cmp.Or(c.Slot.TakeServerDeath(), outcome.Failure), c.Slot.ServerLog
+	ctx, cancel := context.WithTimeout(ctx, recoveryLimit)
 	defer cancel()
-	report := view.Report(writing, tree, outcome, options)
-	if report.Failure != nil {
-		return report, report.Failure
+	built := report.Build(ctx, c.View(), outcome, c.Report)
+	if built.Failure != nil {
+		return built, built.Failure
 	}
-	return report, nil
+	return built, nil
 }
 
+// isBrowserFailure says whether asking the browser for more would only make the caller wait.
+func isBrowserFailure(err error) bool { return fault.Is(err, fault.BrowserFailed) }
+
 // read returns no tree and no error for a page that a dialog or a navigation has frozen.
-func (c *Call) read(ctx context.Context, how page.Reading) (*state.Tree, error) {
-	view := c.view()
+func (c *Call) read(ctx context.Context) (*state.Tree, error) {
+	how := page.ForReport
+	if c.Report.IsFull() || c.Report.Scope != nil {
+		how = page.Thorough
+	}
 	for tries := 0; ; tries++ {
-		reading, cancel := context.WithTimeout(ctx, max(c.limit(actions.StepLimit), leastReadLimit))
-		tree, err := view.Read(reading, how)
+		reading, cancel := context.WithTimeout(ctx, max(cmp.Or(c.Timeout, actions.StepLimit), leastReadLimit))
+		tree, err := c.View().Read(reading, how)
 		cancel()
 		switch {
-		case fault.Is(err, fault.DialogOpen), errors.Is(err, session.ErrDocumentGone) && view.Progress().Navigating:
+		case fault.Is(err, fault.DialogOpen), errors.Is(err, browser.ErrDocumentGone) && c.Session().Progress().Navigating:
 			return nil, nil
-		case !errors.Is(err, session.ErrDocumentGone) || tries == 3:
+		case !errors.Is(err, browser.ErrDocumentGone) || tries == mostRereads:
 			return tree, c.explain(ctx, err)
 		}
 	}
-}
-
-// stillPending names what the last step set off and has not ended.
-func (c *Call) stillPending() []string {
-	progress := c.view().Progress()
-	return append(progress.Pending, progress.Streaming...)
 }

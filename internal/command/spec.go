@@ -1,17 +1,21 @@
-// Package command declares each command once, and dispatches them: queue, deadline, report and masking.
+// Package command declares commands and dispatches them.
+//
+// The dispatcher alone gives a command its turn and its deadline, records it for flow save, builds its
+// report and masks its result. A handler, in one of the packages below, only does its own work and returns data.
 package command
 
 import (
-	"cmp"
 	"context"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"time"
-	"unicode"
 
-	"agent-browser/internal/base/fault"
-	"agent-browser/internal/base/text"
+	"agent-browser/actions"
+	"agent-browser/internal/base/styled"
+	"agent-browser/internal/command/flags"
+	"agent-browser/internal/report"
 )
 
 // Needs says what the dispatcher must provide before a command runs.
@@ -21,9 +25,9 @@ type Needs int
 const (
 	// NeedsSession runs in a live session, when its turn comes.
 	NeedsSession Needs = iota
-	// NeedsSessionOnly is for a command that waits long, and so takes its turns itself.
-	NeedsSessionOnly
-	// NeedsDaemon starts the daemon, and the session if there is none.
+	// NeedsTurns is for a command that waits long, and so asks for a turn each time that it uses the session.
+	NeedsTurns
+	// NeedsDaemon starts the daemon, and makes the session if there is none.
 	NeedsDaemon
 	// NeedsNothing runs in the daemon if there is one, and in the caller otherwise.
 	NeedsNothing
@@ -31,183 +35,110 @@ const (
 	NeedsTerminal
 )
 
-// Spec declares a command. Its flags, JSON body, schema and reference all come from the struct that New returns.
+// FlowRole says what a command is to a flow.
+type FlowRole int
+
+// The values of FlowRole.
+const (
+	// NotInFlows cannot be a line of a flow.
+	NotInFlows FlowRole = iota
+	// Reads may be a line, and flow save leaves it out.
+	Reads
+	// Changes is recorded when it succeeds.
+	Changes
+	// Checks is recorded too, and asserts something.
+	Checks
+)
+
+// Spec declares a command. Its flags, JSON body, schemas and reference all come from its struct.
 type Spec struct {
 	// Name may be two words, as in "tab new".
 	Name    string
 	Help    string
 	Example string
 	Needs   Needs
-	New     func() any
-	// InFlows means that a flow may hold it.
-	InFlows bool
+	Flow    FlowRole
+	// Limit is its timeout where the caller gives none.
+	Limit time.Duration
+	New   func() any
+	// Fields lists its arguments and flags.
+	Fields func() []flags.Field
+	// Result is the type of its answer, or nil for a Local.
+	Result reflect.Type
+
+	run func(ctx context.Context, command any, c *Call) (Result, error)
 }
 
-// Declare makes the Spec of a command whose struct is T.
-func Declare[T any](name string, needs Needs, help, example string) Spec {
-	return Spec{Name: name, Help: help, Example: example, Needs: needs, New: func() any { return new(T) }}
-}
-
-// Replayable lets flows hold the command.
-func (s Spec) Replayable() Spec {
-	s.InFlows = true
-	return s
-}
-
-// Command is what the dispatcher runs. A failure may come with a Result, as a failed step does with its report.
-type Command interface {
-	Run(ctx context.Context, call *Call) (Result, error)
-}
-
-// Result is a command's answer. It is also encoded as JSON, so it must be an object.
+// Result is a command's answer: a pointer to a struct, which is masked and then rendered, as JSON or with Text.
+// Masking keeps only exported fields; secret.Policy lists the tags that it heeds.
 type Result interface {
 	Text() string
 }
 
-// Check finds a command's bad usage before anything is done.
-func Check(command any) error {
-	if common := CommonOf(command); common.Timeout < 0 || common.Timeout > int(time.Hour.Milliseconds()) {
-		return usage("--timeout must be from 1 to 3600000 ms, not %d", common.Timeout).WithHint("leave it out for the default")
+// StyledResult is a Result whose lines a terminal colours.
+type StyledResult interface {
+	Lines() []styled.Line
+}
+
+// Reporter is a command whose answer is a report. An error is for a command that has none to give; a failed step goes in the Outcome.
+type Reporter interface {
+	Perform(ctx context.Context, c *Call) (report.Outcome, error)
+}
+
+// Lasting is a command that waits several times, each for up to the caller's timeout, which may be 0 for the defaults.
+type Lasting interface {
+	Duration(timeout time.Duration) time.Duration
+}
+
+func newSpec[T any](name string, needs Needs, help, example string) Spec {
+	return Spec{
+		Name: name, Help: help, Example: example, Needs: needs, Limit: actions.StepLimit, New: func() any { return new(T) },
+		Fields: sync.OnceValue(func() []flags.Field { return flags.Of(new(T)) }),
 	}
-	if sized, ok := command.(hasSize); ok && sized.size().MaxChars != 0 && sized.size().MaxChars < leastChars {
-		return usage("--max-chars must be at least %d", leastChars).WithHint("--no-state leaves the page out altogether")
-	}
-	if checker, ok := command.(interface{ Check() error }); ok {
-		return checker.Check()
-	}
-	return nil
 }
 
-func usage(format string, args ...any) *fault.Error { return fault.New(fault.Usage, format, args...) }
-
-func required(value, complaint string) error {
-	if value == "" {
-		return usage("%s", complaint).WithHint("see its --help")
-	}
-	return nil
-}
-
-// oneOf passes a value that is among the choices, or left out.
-func oneOf(flag, value string, choices []string) error {
-	if value == "" || slices.Contains(choices, value) {
-		return nil
-	}
-	return usage("%s takes %s, not %s", flag, strings.Join(choices, ", "), text.Quote(value)).WithHint("%s", text.DidYouMean(value, choices, "choose one of those"))
-}
-
-const leastChars = 200
-
-// Common are the flags of every command that reaches the daemon.
-type Common struct {
-	Session string `short:"s" placeholder:"NAME" json:"-" help:"The session (default: $$AGENT_BROWSER_SESSION, or default)."`
-	JSON    bool   `json:"-" help:"Print one JSON object."`
-	Timeout int    `placeholder:"MS" json:"timeout,omitempty" help:"How long to wait."`
-}
-
-func (c *Common) common() *Common { return c }
-
-// CommonOf returns a command's Common, or an empty one.
-func CommonOf(command any) *Common {
-	if has, ok := command.(interface{ common() *Common }); ok {
-		return has.common()
-	}
-	return &Common{}
-}
-
-// Size are the flags of a command whose output may be long or hold secrets.
-type Size struct {
-	MaxChars int  `placeholder:"N" json:"maxChars,omitempty" help:"The most characters to print (default 8000)."`
-	Full     bool `json:"full,omitempty" help:"Cut nothing."`
-	Reveal   bool `json:"reveal,omitempty" help:"Show secrets."`
-}
-
-type hasSize interface{ size() *Size }
-
-func (s *Size) size() *Size { return s }
-
-// Field is one argument or flag of a command.
-type Field struct {
-	// Name is its name in Go.
-	Name string
-	// Flag is its name on the command line, and Key its name in JSON, or "" if it has none there.
-	Flag, Key   string
-	Short       string
-	Placeholder string
-	Help        string
-	Positional  bool
-	Required    bool
-	// Group is the struct that several commands share it through, or "".
-	Group string
-	Type  reflect.Type
-	// Replay is "-" for what a saved flow leaves out, and "secret" or "header" for what it must not hold as it is.
-	Replay string
-}
-
-// Fields lists the command's own arguments and flags, then the shared ones.
-func (s Spec) Fields() []Field { return fieldsOf(reflect.TypeOf(s.New()).Elem(), "", "") }
-
-func fieldsOf(of reflect.Type, group, replay string) []Field {
-	var own, shared []Field
-	for field := range of.Fields() {
-		if field.Anonymous {
-			inner := fieldsOf(field.Type, field.Name, cmp.Or(field.Tag.Get("replay"), replay))
-			if len(inner) > 0 && inner[0].Positional {
-				own = append(own, inner...)
-			} else {
-				shared = append(shared, inner...)
-			}
-			continue
+// Declare makes the Spec of a command from its struct's Run method. A failure may come with a result.
+func Declare[T any, R Result](run func(*T, context.Context, *Call) (R, error), name string, needs Needs, help, example string) Spec {
+	spec := newSpec[T](name, needs, help, example)
+	spec.Result = reflect.TypeFor[R]()
+	spec.run = func(ctx context.Context, command any, c *Call) (Result, error) {
+		result, err := run(command.(*T), ctx, c)
+		if reflect.ValueOf(result).IsZero() {
+			return nil, err
 		}
-		help, declared := field.Tag.Lookup("help")
-		if !declared {
-			continue
-		}
-		_, positional := field.Tag.Lookup("arg")
-		_, optional := field.Tag.Lookup("optional")
-		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		described := Field{
-			Flag: field.Tag.Get("name"), Key: strings.TrimPrefix(key, "-"), Short: field.Tag.Get("short"), Placeholder: field.Tag.Get("placeholder"),
-			Help: strings.ReplaceAll(help, "$$", "$"), Positional: positional, Required: positional && !optional, Group: group, Name: field.Name, Replay: cmp.Or(field.Tag.Get("replay"), replay), Type: field.Type,
-		}
-		if described.Type.Kind() == reflect.Pointer {
-			described.Type = described.Type.Elem()
-		}
-		if described.Flag == "" {
-			described.Flag = dashed(field.Name)
-		}
-		own = append(own, described)
+		return result, err
 	}
-	return slices.Concat(own, shared)
+	return spec
 }
 
-func dashed(name string) string {
-	var out strings.Builder
-	for i, r := range name {
-		if i > 0 && unicode.IsUpper(r) && (unicode.IsLower(rune(name[i-1])) || i+1 < len(name) && unicode.IsLower(rune(name[i+1]))) {
-			out.WriteByte('-')
-		}
-		out.WriteRune(unicode.ToLower(r))
-	}
-	return out.String()
+// DeclareReporter makes the Spec of a Reporter.
+func DeclareReporter[T any, P interface {
+	*T
+	Reporter
+}](name string, needs Needs, help, example string) Spec {
+	spec := newSpec[T](name, needs, help, example)
+	spec.Result = reflect.TypeFor[*report.Report]()
+	return spec
 }
 
-// Syntax is the field as one writes it: URL, [URL…] or -s, --session NAME.
-func (f Field) Syntax() string {
-	if f.Positional {
-		syntax := f.Placeholder
-		if f.Type.Kind() == reflect.Slice {
-			syntax += "…"
-		}
-		if !f.Required {
-			return "[" + syntax + "]"
-		}
-		return syntax
-	}
-	syntax := strings.TrimSpace("--" + f.Flag + " " + f.Placeholder)
-	if f.Short != "" {
-		return "-" + f.Short + ", " + syntax
-	}
-	return syntax
+// DeclareLocal makes the Spec of a Local.
+func DeclareLocal[T any, P interface {
+	*T
+	Local
+}](name, help, example string) Spec {
+	return newSpec[T](name, NeedsTerminal, help, example)
+}
+
+// InFlows gives the command its role in flows.
+func (s Spec) InFlows(role FlowRole) Spec {
+	s.Flow = role
+	return s
+}
+
+// Within gives the command another default timeout.
+func (s Spec) Within(limit time.Duration) Spec {
+	s.Limit = limit
+	return s
 }
 
 // Usage is the command with its arguments.
@@ -219,4 +150,21 @@ func (s Spec) Usage() string {
 		}
 	}
 	return strings.Join(parts, " ")
+}
+
+// Registry is a list of commands.
+type Registry []Spec
+
+// Lookup finds a command by name.
+func (r Registry) Lookup(name string) (Spec, bool) {
+	at := slices.IndexFunc(r, func(spec Spec) bool { return spec.Name == name })
+	if at < 0 {
+		return Spec{}, false
+	}
+	return r[at], true
+}
+
+// SpecOf finds the command that a struct is, which must be in the list.
+func (r Registry) SpecOf(command any) Spec {
+	return r[slices.IndexFunc(r, func(spec Spec) bool { return reflect.TypeOf(spec.New()) == reflect.TypeOf(command) })]
 }

@@ -15,6 +15,8 @@ import (
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/loop"
+	"agent-browser/internal/command/registry"
 	"agent-browser/internal/config"
 	"agent-browser/internal/flow/format"
 	"agent-browser/internal/frontend/argv"
@@ -27,9 +29,9 @@ const (
 )
 
 // Specs lists the package's commands.
-var Specs = []command.Spec{
-	command.Declare[Export]("flow export", command.NeedsTerminal, "Print a flow as a @playwright/test spec.", "flow export login.flow"),
-	command.Declare[Test]("test", command.NeedsTerminal, "Run flows in parallel, each in a fresh context.", "test login.flow --base-url localhost:3000"),
+var Specs = command.Registry{
+	command.DeclareLocal[Export]("flow export", "Print a flow as a @playwright/test spec.", "flow export login.flow"),
+	command.DeclareLocal[Test]("test", "Run flows in parallel, each in a fresh context.", "test login.flow --base-url localhost:3000"),
 }
 
 // flow is a file that has been checked.
@@ -46,6 +48,8 @@ type flow struct {
 type line struct {
 	format.Line
 	argv.Invocation
+	// args are its words with their variables expanded.
+	args []string
 }
 
 func isFlow(name string) bool {
@@ -91,10 +95,7 @@ func discover(dir string, paths []string) (found []string, err error) {
 
 // load reads a flow, and names every mistake in it with its line.
 func load(path, dir string, variable func(string) (string, bool)) (f flow, mistakes []string) {
-	f = flow{name: path, dir: filepath.Dir(path)}
-	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
-		f.name = filepath.ToSlash(relative)
-	}
+	f = flow{name: home.Shown(dir, path), dir: filepath.Dir(path)}
 	content, err := files.ReadText(path, largestFlow)
 	if err != nil {
 		return f, []string{fmt.Sprintf("%s: %v", f.name, err)}
@@ -137,7 +138,7 @@ func (f *flow) add(written format.Line, variable func(string) (string, bool)) (e
 		f.allowed = append(f.allowed, args[1:]...)
 		return nil
 	}
-	invocation, err := argv.Parse(command.Specs, args)
+	invocation, err := argv.Parse(registry.Dispatched, args)
 	if err != nil {
 		return err
 	}
@@ -148,14 +149,14 @@ func (f *flow) add(written format.Line, variable func(string) (string, bool)) (e
 	if err := checkFitsAFlow(invocation); err != nil {
 		return fault.New(fault.Usage, "%v", err)
 	}
-	f.lines = append(f.lines, line{written, invocation})
+	f.lines = append(f.lines, line{written, invocation, args})
 	return nil
 }
 
 func checkFitsAFlow(invocation argv.Invocation) error {
-	open, _ := invocation.Command.(*command.Open)
+	open, _ := invocation.Command.(*loop.Open)
 	switch {
-	case invocation.Help != "" || !invocation.Spec.InFlows:
+	case invocation.Help != "" || invocation.Spec.Flow == command.NotInFlows:
 		return fmt.Errorf("%s cannot be in a flow", text.Quote(invocation.Spec.Name))
 	case command.CommonOf(invocation.Command).Session != "" || open != nil && open.New:
 		return errors.New("a flow has one session, its own")

@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"agent-browser/internal/base/styled"
 )
 
 //go:embed report.html
@@ -49,7 +51,8 @@ func junit(all *summary) ([]byte, error) {
 	for _, done := range all.Flows {
 		one := testCase{Name: done.File, Class: "flows", File: done.File, Time: seconds(done.Millis)}
 		if !done.OK {
-			one.Failure = &failure{string(done.Error.Code), fmt.Sprintf("%s:%d: %s", done.File, done.Line, done.Error.Message), strings.Join(done.lines(), "\n")}
+			written, _ := styled.Join(done.lines())
+			one.Failure = &failure{string(done.Error.Code), fmt.Sprintf("%s:%d: %s", done.File, done.Line, done.Error.Message), written}
 		}
 		document.Suite.Cases = append(document.Suite.Cases, one)
 	}
@@ -61,20 +64,16 @@ type styledLine struct {
 	Class, Text string
 }
 
-// digest splits a report into what a reader wants first, its steps, events, changes and errors, and the whole of it.
-func digest(output string) (lines []styledLine) {
-	inPage := false
-	for line := range strings.SplitSeq(output, "\n") {
-		inPage = line == "Page:" || inPage && strings.HasPrefix(line, " ")
-		word, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-		class := map[string]string{
-			"+": "added", "~": "altered", "-": "gone", "failed": "bad", "Error": "bad", "Console:": "bad", "Network:": "bad", "Server:": "bad", "Build": "bad",
-		}[word]
-		if inPage {
-			line = strings.TrimSpace(line)
+var classOfTone = map[styled.Tone]string{styled.Added: "added", styled.Altered: "altered", styled.Gone: "gone", styled.Bad: "bad"}
+
+// digest keeps of a report what a reader wants first: its steps, events, changes and errors.
+func digest(output []styled.Line) (lines []styledLine) {
+	for _, line := range output {
+		if line.Tone == styled.Added || line.Tone == styled.Altered || line.Tone == styled.Gone {
+			line.Text = strings.TrimSpace(line.Text)
 		}
-		if line != "" && (!inPage || class != "") && word != "Title:" && word != "Scroll:" && word != "Errors:" {
-			lines = append(lines, styledLine{class, line})
+		if line.Tone != styled.Context && line.Tone != styled.Heading {
+			lines = append(lines, styledLine{classOfTone[line.Tone], line.Text})
 		}
 	}
 	return lines
@@ -83,6 +82,10 @@ func digest(output string) (lines []styledLine) {
 func htmlReport(all *summary) ([]byte, error) {
 	page, err := template.New("report").Funcs(template.FuncMap{
 		"digest": digest,
+		"whole": func(lines []styled.Line) string {
+			whole, _ := styled.Join(lines)
+			return whole
+		},
 		"embedded": func(data []byte) template.URL {
 			return template.URL("data:" + http.DetectContentType(data) + ";base64," + base64.StdEncoding.EncodeToString(data))
 		},

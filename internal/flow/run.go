@@ -1,19 +1,21 @@
 package flow
 
 import (
+	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/styled"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
-	"agent-browser/internal/secret"
+	"agent-browser/internal/command/loop"
+	"agent-browser/internal/command/observe"
+	"agent-browser/internal/command/sessions"
+	"agent-browser/internal/flow/format"
 )
 
 const (
@@ -41,7 +43,7 @@ type step struct {
 	Command string
 	OK      bool
 	Millis  int64
-	Output  string
+	Output  []styled.Line
 	// Pictures are kept only for the HTML report.
 	Pictures []captioned
 }
@@ -51,18 +53,19 @@ type captioned struct {
 	Data    []byte
 }
 
-func (r *result) lines() []string {
+func (r *result) lines() []styled.Line {
 	if r.OK {
-		return []string{text.OneLine(fmt.Sprintf("PASS %s (%d ms)", r.File, r.Millis))}
+		return styled.All(styled.Good, text.OneLine(fmt.Sprintf("PASS %s (%d ms)", r.File, r.Millis)))
 	}
-	lines := []string{text.OneLine(fmt.Sprintf("FAIL %s:%d: %s", r.File, r.Line, r.Steps[len(r.Steps)-1].Command))}
-	for line := range strings.SplitSeq(r.Report, "\n") {
-		if line != "" {
-			lines = append(lines, "    "+line)
+	last := r.Steps[len(r.Steps)-1]
+	lines := styled.All(styled.Bad, text.OneLine(fmt.Sprintf("FAIL %s:%d: %s", r.File, r.Line, last.Command)))
+	for _, line := range last.Output {
+		if line.Text != "" {
+			lines = append(lines, styled.Line{Text: "    " + line.Text, Tone: line.Tone})
 		}
 	}
 	if r.Screenshot != "" {
-		lines = append(lines, "    Screenshot: "+r.Screenshot)
+		lines = append(lines, styled.Line{Text: "    Screenshot: " + r.Screenshot, Tone: styled.Plain})
 	}
 	return lines
 }
@@ -73,13 +76,11 @@ type run struct {
 	here    command.Surroundings
 	flow    flow
 	session string
-	mask    secret.Masker
 }
 
-func (r *run) send(ctx context.Context, name string, parsed any, asJSON bool) command.Reply {
-	spec, _ := command.Lookup(name)
-	request := r.here.Request(spec, parsed)
-	request.Session, request.JSON, request.Strict, request.Dir = r.session, asJSON, true, r.flow.dir
+func (r *run) send(ctx context.Context, parsed any) command.Reply {
+	request := r.here.Request(r.here.Commands.SpecOf(parsed), parsed)
+	request.Session, request.Strict, request.Dir, request.Secrets = r.session, true, r.flow.dir, r.flow.secrets
 	request.Settings.IgnoreErrors = slices.Concat(request.Settings.IgnoreErrors, r.flow.allowed)
 	request.Settings.Screenshot.Type, request.Settings.Screenshot.Quality, request.Settings.Screenshot.FullPage = "jpeg", pictureQuality, false
 	return r.here.Runner.Run(ctx, request)
@@ -87,19 +88,19 @@ func (r *run) send(ctx context.Context, name string, parsed any, asJSON bool) co
 
 func (r *run) perform(ctx context.Context) *result {
 	started := time.Now()
-	defer r.send(context.WithoutCancel(ctx), "close", &command.Close{}, false)
-	for _, value := range r.flow.secrets {
-		r.mask.Remember(value)
-	}
+	defer r.send(context.WithoutCancel(ctx), &sessions.Close{})
 	done := &result{File: r.flow.name, OK: true}
 	for i, l := range r.flow.lines {
-		failure := r.performLine(ctx, l, i == len(r.flow.lines)-1, done)
+		current, failure := r.performLine(ctx, l, i == len(r.flow.lines)-1)
+		if failure != nil || r.test.Report != "" {
+			done.Steps = append(done.Steps, current)
+		}
 		if failure == nil {
 			continue
 		}
-		last := &done.Steps[len(done.Steps)-1]
-		failure.Message, failure.Details = r.mask.Known(failure.Message), nil
-		done.OK, done.Line, done.Error, done.Report = false, l.Number, failure, last.Output
+		failure.Details = nil
+		done.OK, done.Line, done.Error = false, l.Number, failure
+		done.Report, _ = styled.Join(current.Output)
 		if picture := r.picture(ctx); picture != nil {
 			if dir, err := r.here.Project.PrivateDir("failures"); err == nil {
 				done.Screenshot, _ = files.WriteDated(dir, ".jpg", picture, keptFailures) // the failure is told without it
@@ -111,46 +112,43 @@ func (r *run) perform(ctx context.Context) *result {
 	return done
 }
 
-func (r *run) performLine(ctx context.Context, l line, isLast bool, done *result) *fault.Error {
+func (r *run) performLine(ctx context.Context, l line, isLast bool) (step, *fault.Error) {
 	started, parsed := time.Now(), l.Command
-	shot, isShot := parsed.(*command.Screenshot)
-	if isShot {
+	if shot, isShot := parsed.(*observe.Screenshot); isShot {
 		own := *shot
 		own.UpdateBaseline, parsed = shot.Baseline != "" && r.test.UpdateBaselines, &own
 	}
-	reply := r.send(ctx, l.Spec.Name, parsed, isShot)
-	var compared command.Picture
-	if isShot && json.Unmarshal(reply.JSON, &compared) == nil && compared.Base64 != "" {
+	reply := r.send(ctx, parsed)
+	current := step{Number: l.Number, Command: text.Clip(l.shown(reply), 500)}
+	taken, _ := reply.Result.(*observe.Picture)
+	if taken != nil && taken.Data != nil {
 		reply.Text = ""
 	}
+	current.Output = append(reply.Lines(), reply.FailureLines()...)
+	failure := reply.Failure
 	// A command that prints no report cannot tell of the errors that it caused, or of the page when it fails.
-	if !reply.FailureShown && (isLast || reply.Failure != nil) {
-		if state := r.send(ctx, "state", &command.State{Reporting: command.Reporting{NoState: reply.Failure == nil}}, false); reply.Failure == nil && state.Failure != nil {
-			reply = state
-		} else if reply.Failure != nil {
-			reply.Warning = state.Text
+	if !reply.FailureShown && (isLast || failure != nil) {
+		if state := r.send(ctx, &loop.State{Reporting: command.Reporting{NoState: failure == nil}}); failure != nil {
+			current.Output = append(current.Output, state.Lines()...)
+		} else if failure = state.Failure; failure != nil {
+			current.Output = append(state.Lines(), state.FailureLines()...)
 		}
 	}
-	current := step{Number: l.Number, Command: text.Clip(r.mask.Text(l.String()), 500), OK: reply.Failure == nil, Output: r.mask.Known(reply.Whole()), Millis: time.Since(started).Milliseconds()}
-	if r.test.Report != "" {
-		current.Pictures = r.pictures(ctx, compared)
-	} else if current.OK {
-		return nil
+	if current.OK, current.Millis = failure == nil, time.Since(started).Milliseconds(); r.test.Report != "" {
+		current.Pictures = r.pictures(ctx, cmp.Or(taken, &observe.Picture{}))
 	}
-	done.Steps = append(done.Steps, current)
-	return reply.Failure
+	return current, failure
 }
 
+// picture is nil where none can be taken, as under a dialog.
 func (r *run) picture(ctx context.Context) []byte {
-	reply := r.send(ctx, "screenshot", &command.Screenshot{Common: command.Common{Timeout: 3000}}, false)
-	data, err := base64.StdEncoding.DecodeString(reply.Text)
-	if err != nil || reply.Failure != nil {
-		return nil // a dialog, for one, lets no picture be taken
+	if taken, ok := r.send(ctx, &observe.Screenshot{Common: command.Common{Timeout: 3000}}).Result.(*observe.Picture); ok {
+		return taken.Data
 	}
-	return data
+	return nil
 }
 
-func (r *run) pictures(ctx context.Context, compared command.Picture) (all []captioned) {
+func (r *run) pictures(ctx context.Context, compared *observe.Picture) (all []captioned) {
 	for _, file := range [][2]string{{"Baseline", compared.Baseline}, {"Actual", compared.Actual}, {"Difference", compared.Diff}} {
 		if data, err := files.Read(file[1], largestFlow*16); err == nil {
 			all = append(all, captioned{file[0], data})
@@ -163,4 +161,17 @@ func (r *run) pictures(ctx context.Context, compared command.Picture) (all []cap
 		return []captioned{{Data: picture}}
 	}
 	return nil
+}
+
+// shown is the line as it was written, with any secret that it spells out masked.
+func (l line) shown(reply command.Reply) string {
+	masked := format.Line{}
+	for i, word := range l.Words {
+		// A variable's name gives nothing away.
+		if !slices.ContainsFunc(word, func(part format.Part) bool { return part.Variable != "" }) {
+			word = format.Word{{Text: reply.MaskArgument(l.args[i])}}
+		}
+		masked.Words = append(masked.Words, word)
+	}
+	return masked.String()
 }

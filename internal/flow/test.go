@@ -12,14 +12,16 @@ import (
 	"sync"
 	"time"
 
-	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/base/urls"
+	"agent-browser/internal/browser"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/loop"
+	"agent-browser/internal/host"
 	"agent-browser/internal/host/devserver"
-	"agent-browser/session"
 )
 
 const (
@@ -41,7 +43,7 @@ type Test struct {
 	CDPHeader       []string `sep:"none" placeholder:"'NAME: VALUE'" help:"A header for --connect."`
 	Headed          bool     `help:"Show the browser's windows."`
 	Timeout         int      `placeholder:"MS" help:"The timeout of a line that has none."`
-	command.Serving
+	loop.Serving
 	command.Output
 
 	shard, shards int
@@ -76,12 +78,9 @@ func (t *Test) RunLocally(ctx context.Context, here command.Surroundings) (comma
 		return nil, fault.File(err, "make a temporary folder")
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	host := command.NewHost(here.Project, dir, io.Discard)
-	host.KeepBrowser()
-	command.YieldToBrowser()
-	defer host.Close("")
+	options := host.Options{Project: here.Project, Dir: dir, Log: io.Discard, KeepsBrowser: true}
 	if t.Connect != "" {
-		host.Attach = session.Attach{Route: session.ViaServer, Endpoint: t.Connect, Headers: strings.Join(t.CDPHeader, "\n")}
+		options.Attach = browser.Attach{Route: browser.ViaServer, Endpoint: t.Connect, Headers: strings.Join(t.CDPHeader, "\n")}
 	}
 	server, err := t.startServer(ctx, here, firstURL)
 	if err != nil {
@@ -89,9 +88,12 @@ func (t *Test) RunLocally(ctx context.Context, here command.Surroundings) (comma
 	}
 	if server != nil {
 		defer server.Stop()
-		host.ServerLog = server
+		options.ServerLog = server
 	}
-	here.Runner, here.Settings.Serve = host, ""
+	host.YieldToBrowser()
+	own := host.New(options)
+	defer own.Close("")
+	here.Runner, here.Settings.Serve = command.Dispatcher{Commands: here.Commands, Host: own}, ""
 	summary := t.runAll(ctx, here, flows)
 	if server != nil {
 		err = server.Died()
@@ -114,7 +116,7 @@ func (t *Test) loadAll(here command.Surroundings) (flows []flow, firstURL string
 		if mistakes = append(mistakes, found...); len(found) > 0 {
 			continue
 		}
-		address, err := actions.Runner{Dir: f.dir, BaseURL: here.Settings.BaseURL}.ResolveURL(f.lines[0].Command.(*command.Open).URL)
+		address, err := urls.Resolver{Dir: f.dir, Base: here.Settings.BaseURL}.Resolve(f.lines[0].Command.(*loop.Open).URL)
 		if err != nil {
 			mistakes = append(mistakes, fmt.Sprintf("%s:%d: %v (give --base-url, or set baseURL)", f.name, f.lines[0].Number, err))
 		}
@@ -135,7 +137,7 @@ func (t *Test) startServer(ctx context.Context, here command.Surroundings, addre
 		return nil, nil
 	}
 	defer here.Terminal.Progress("starting the dev server")()
-	ctx, cancel := context.WithTimeout(ctx, max(command.ServeLimit, time.Duration(t.Timeout)*time.Millisecond))
+	ctx, cancel := context.WithTimeout(ctx, max(loop.ServeLimit, time.Duration(t.Timeout)*time.Millisecond))
 	defer cancel()
 	return devserver.Start(ctx, options)
 }

@@ -3,6 +3,7 @@ package page
 
 import (
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"time"
 )
@@ -69,4 +70,10 @@ type Inspected struct {
 	Text string `json:"text,omitempty"`
 	// JSON is set only where JSON holds the value without loss.
 	JSON string `json:"json,omitempty"`
+}
+
+// SeedScript fills the session storage of a top document, if it has that origin.
+func SeedScript(origin string, items []StorageItem) string {
+	arguments, _ := json.Marshal([]any{origin, items}) // text always encodes
+	return fmt.Sprintf("(%s)(...%s)", withLibrary("origin, items", "library.seedSessionStorage(origin, items)"), arguments)
 }

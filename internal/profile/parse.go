@@ -26,6 +26,8 @@ const (
 	aList   = "a list"
 )
 
+var itemFields = []field{{key: "name", kind: aText, required: true}, {key: "value", kind: aText, required: true}}
+
 var stateFields = []field{
 	{key: "cookies", kind: aList, items: []field{
 		{key: "name", kind: aText, required: true}, {key: "value", kind: aText, required: true},
@@ -34,9 +36,10 @@ var stateFields = []field{
 	}},
 	{key: "origins", kind: aList, items: []field{
 		{key: "origin", kind: aText, required: true},
-		{key: "localStorage", kind: aList, required: true, items: []field{{key: "name", kind: aText, required: true}, {key: "value", kind: aText, required: true}}},
+		{key: "localStorage", kind: aList, required: true, items: itemFields},
 		{key: "indexedDB", kind: aList, items: []field{{key: "name", kind: aText, required: true}}},
 	}},
+	{key: sessionStorageKey, kind: aList, items: []field{{key: "origin", kind: aText, required: true}, {key: "items", kind: aList, required: true, items: itemFields}}},
 }
 
 // Errors name a value's kind and never the value, which may be a secret.
@@ -77,9 +80,10 @@ func check(object map[string]any, fields []field, prefix string) error {
 }
 
 // Parse checks that data is a storage state.
-func Parse(data []byte) (state State, err error) {
+func Parse(data []byte) (*Login, error) {
+	state := &Login{JSON: data}
 	if len(bytes.TrimSpace(data)) == 0 {
-		return state, errors.New("it is empty")
+		return nil, errors.New("it is empty")
 	}
 	// A struct would take keys in any letter case, and Playwright does not.
 	var document any
@@ -87,29 +91,29 @@ func Parse(data []byte) (state State, err error) {
 		if mistake, ok := errors.AsType[*json.SyntaxError](err); ok {
 			err = fmt.Errorf("line %d is not valid JSON: %w", bytes.Count(data[:max(mistake.Offset-1, 0)], []byte("\n"))+1, err)
 		}
-		return state, err
+		return nil, err
 	}
 	object, isObject := document.(map[string]any)
 	if !isObject {
-		return state, fmt.Errorf(`it is %s, not an object with "cookies" and "origins"`, kindOf(document))
+		return nil, fmt.Errorf(`it is %s, not an object with "cookies" and "origins"`, kindOf(document))
 	}
 	if object["cookies"] == nil && object["origins"] == nil {
-		return state, errors.New(`it has neither "cookies" nor "origins"`)
+		return nil, errors.New(`it has neither "cookies" nor "origins"`)
 	}
 	if err := check(object, stateFields, ""); err != nil {
-		return state, err
+		return nil, err
 	}
-	if err := json.Unmarshal(data, &state); err != nil {
-		return state, err
+	if err := json.Unmarshal(data, state); err != nil {
+		return nil, err
 	}
 	for i, cookie := range state.Cookies {
 		if !slices.Contains([]string{"", "Strict", "Lax", "None"}, cookie.SameSite) {
-			return state, fmt.Errorf("cookies[%d].sameSite must be Strict, Lax or None, not %s", i, text.Quote(text.Clip(cookie.SameSite, 30)))
+			return nil, fmt.Errorf("cookies[%d].sameSite must be Strict, Lax or None, not %s", i, text.Quote(text.Clip(cookie.SameSite, 30)))
 		}
 		if address, err := url.Parse(cookie.URL); err == nil && address.Hostname() != "" {
 			state.Cookies[i].Domain = address.Hostname()
 		} else if cookie.Domain == "" || cookie.Path == "" {
-			return state, errors.New("the cookie " + text.Quote(cookie.Name) + " has no domain and path")
+			return nil, errors.New("the cookie " + text.Quote(cookie.Name) + " has no domain and path")
 		}
 	}
 	return state, nil

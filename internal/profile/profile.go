@@ -20,30 +20,17 @@ const (
 	largestFile = 100 << 20
 )
 
-// State is what we read of a storage state. The file is kept as it is, with whatever else it has.
-type State struct {
-	Cookies []struct {
-		Name, Value, Domain, Path, URL, SameSite string
-		Expires                                  float64
-	}
-	Origins []struct {
-		Origin       string
-		LocalStorage []struct{ Name, Value string }
-		IndexedDB    []struct{ Name string }
-	}
-}
-
 // ReadFile reads a storage state from anywhere.
-func ReadFile(path string) ([]byte, State, error) {
+func ReadFile(path string) (*Login, error) {
 	data, err := files.ReadText(path, largestFile)
 	if err != nil {
-		return nil, State{}, fault.File(err, "read the storage state")
+		return nil, fault.File(err, "read the storage state")
 	}
-	state, err := Parse(data)
+	login, err := Parse(data)
 	if err != nil {
-		return nil, state, fault.New(fault.FileError, "%s is not a Playwright storage state: %v", path, err).WithHint("write one with `agent-browser profile save NAME`, or Playwright's storageState()")
+		return nil, fault.New(fault.FileError, "%s is not a Playwright storage state: %v", path, err).WithHint("write one with `agent-browser profile save NAME`, or Playwright's storageState()")
 	}
-	return data, state, nil
+	return login, nil
 }
 
 // Store is a project's profiles.
@@ -71,19 +58,19 @@ func (s Store) missing(name string) error {
 }
 
 // Read returns a profile.
-func (s Store) Read(name string) ([]byte, State, error) {
+func (s Store) Read(name string) (*Login, error) {
 	if !s.Exists(name) {
-		return nil, State{}, s.missing(name)
+		return nil, s.missing(name)
 	}
 	return ReadFile(s.Path(name))
 }
 
 // Write replaces a profile whole, so that of two writers one wins.
-func (s Store) Write(name string, data []byte) error {
+func (s Store) Write(name string, login *Login) error {
 	if _, err := s.Project.PrivateDir(folder); err != nil {
 		return err
 	}
-	return files.Write(s.Path(name), data)
+	return files.Write(s.Path(name), login.JSON)
 }
 
 // Delete removes a profile.
@@ -97,20 +84,20 @@ func (s Store) Delete(name string) error {
 	return nil
 }
 
-// Entry is a profile in a list.
-type Entry struct {
+// Listing is a profile in a list.
+type Listing struct {
 	Name  string    `json:"name"`
 	Saved time.Time `json:"saved"`
 }
 
 // List lists the profiles by name.
-func (s Store) List() []Entry {
-	entries := []Entry{}
+func (s Store) List() []Listing {
+	entries := []Listing{}
 	found, _ := os.ReadDir(filepath.Join(s.Project.DataDir(), folder)) // no folder, no profiles
 	for _, file := range found {
 		name, isProfile := strings.CutSuffix(file.Name(), ".json")
 		if info, err := file.Info(); err == nil && isProfile && files.CheckName("profile", name) == nil {
-			entries = append(entries, Entry{name, info.ModTime()})
+			entries = append(entries, Listing{name, info.ModTime()})
 		}
 	}
 	return entries

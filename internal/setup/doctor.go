@@ -13,7 +13,10 @@ import (
 	"agent-browser/internal/browser/guest"
 	"agent-browser/internal/browser/install"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/loop"
+	"agent-browser/internal/command/sessions"
 	"agent-browser/internal/config"
+	"agent-browser/internal/report"
 	"agent-browser/skills"
 )
 
@@ -78,8 +81,8 @@ func (*Doctor) RunLocally(ctx context.Context, here command.Surroundings) (comma
 // tryLaunch goes through the daemon, as any command would.
 func (f *findings) tryLaunch(ctx context.Context, here command.Surroundings) {
 	here.Settings = config.Settings{ExecutablePath: here.Settings.ExecutablePath, Headless: true, ViewportWidth: 800, ViewportHeight: 600, MaxChars: 1000}
-	defer here.Send(context.WithoutCancel(ctx), doctorSession, "close", &command.Close{})
-	opened := here.Send(ctx, doctorSession, "open", &command.Open{URL: "data:text/html,<button>Ready</button>"})
+	defer here.Send(context.WithoutCancel(ctx), doctorSession, &sessions.Close{})
+	opened := here.Send(ctx, doctorSession, &loop.Open{URL: "data:text/html,<button>Ready</button>"})
 	if fault.Is(opened.Err(), fault.DaemonFailed) {
 		f.judge("daemon", "", opened.Err())
 		return
@@ -88,8 +91,12 @@ func (f *findings) tryLaunch(ctx context.Context, here command.Surroundings) {
 	if opened.Failure != nil && strings.Contains(opened.Failure.Hint, "doctor") {
 		opened.Failure.Hint = "if a library is missing, run `agent-browser setup --with-deps`; or choose another browser with AGENT_BROWSER_EXECUTABLE_PATH"
 	}
-	_, sandbox, _ := strings.Cut(here.Send(ctx, doctorSession, "status", &command.Status{}).Text, "Sandbox: ")
-	f.judge("launch", "a page was read; sandbox "+sandbox, cmp.Or(opened.Err(), unless(strings.Contains(opened.Text, `button "Ready"`), "the page was not read", "use a newer Chromium")))
+	read, err := command.ResultOf[report.Report](opened)
+	if err == nil {
+		err = unless(read.State != nil && len(read.State.Elements) == 1, "the page was not read", "use a newer Chromium")
+	}
+	status, _ := command.ResultOf[sessions.Description](here.Send(ctx, doctorSession, &sessions.Status{})) // the launch has said what is wrong
+	f.judge("launch", "a page was read; sandbox "+cmp.Or(status.Current, &sessions.Info{}).Browser.Sandbox, err)
 }
 
 func (f *findings) examineSkills(here command.Surroundings) {

@@ -22,7 +22,7 @@ func (*ExtensionInstall) RunLocally(context.Context, command.Surroundings) (comm
 	if err := extension.Install(); err != nil {
 		return nil, err
 	}
-	return command.Message{Message: "unpacked to " + extension.Dir() + "\nAt chrome://extensions, turn on Developer mode, choose Load unpacked, and pick that folder."}, nil
+	return &command.Message{Message: "unpacked to " + extension.Dir() + "\nAt chrome://extensions, turn on Developer mode, choose Load unpacked, and pick that folder."}, nil
 }
 
 // ExtensionStatus describes the extension.
@@ -70,9 +70,9 @@ func (*ExtensionAuthorize) RunLocally(_ context.Context, here command.Surroundin
 		return nil, err
 	}
 	if here.Settings.KeepGrant {
-		return command.Message{Message: "authorized until `agent-browser extension revoke`"}, nil
+		return &command.Message{Message: "authorized until `agent-browser extension revoke`"}, nil
 	}
-	return command.Message{Message: "authorized for the next `open --extension`, until its session ends"}, nil
+	return &command.Message{Message: "authorized for the next `open --extension`, until its session ends"}, nil
 }
 
 // ExtensionRevoke ends access.
@@ -88,5 +88,5 @@ func (*ExtensionRevoke) RunLocally(context.Context, command.Surroundings) (comma
 	if err := extension.Revoke(); err != nil {
 		return nil, err
 	}
-	return command.Message{Message: "revoked; the extension drops any session within a second"}, nil
+	return &command.Message{Message: "revoked; the extension drops any session within a second"}, nil
 }

@@ -20,14 +20,14 @@ import (
 )
 
 // Specs lists the package's commands.
-var Specs = []command.Spec{
-	command.Declare[Setup]("setup", command.NeedsTerminal, "Install the driver, a browser and the skill.", "setup --agent codex"),
-	command.Declare[Doctor]("doctor", command.NeedsTerminal, "Find what is wrong with this machine's setup.", "doctor"),
-	command.Declare[Config]("config", command.NeedsTerminal, "Print each setting, and where it came from.", "config"),
-	command.Declare[ExtensionInstall]("extension install", command.NeedsTerminal, "Unpack the companion extension.", "extension install"),
-	command.Declare[ExtensionStatus]("extension status", command.NeedsTerminal, "Say whether it is connected and authorized.", "extension status"),
-	command.Declare[ExtensionAuthorize]("extension authorize", command.NeedsTerminal, "Let the next session drive your browser.", "extension authorize"),
-	command.Declare[ExtensionRevoke]("extension revoke", command.NeedsTerminal, "End that access now.", "extension revoke"),
+var Specs = command.Registry{
+	command.DeclareLocal[Setup]("setup", "Install the driver, a browser and the skill.", "setup --agent codex"),
+	command.DeclareLocal[Doctor]("doctor", "Find what is wrong with this machine's setup.", "doctor"),
+	command.DeclareLocal[Config]("config", "Print each setting, and where it came from.", "config"),
+	command.DeclareLocal[ExtensionInstall]("extension install", "Unpack the companion extension.", "extension install"),
+	command.DeclareLocal[ExtensionStatus]("extension status", "Say whether it is connected and authorized.", "extension status"),
+	command.DeclareLocal[ExtensionAuthorize]("extension authorize", "Let the next session drive your browser.", "extension authorize"),
+	command.DeclareLocal[ExtensionRevoke]("extension revoke", "End that access now.", "extension revoke"),
 }
 
 // Setup installs what is missing. It can be run again at any time.
@@ -97,7 +97,7 @@ func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (comm
 		}
 	}
 	if _, installed := install.FindDriver(); !installed {
-		here.Terminal.Warn("Downloading Playwright's driver…")
+		here.Terminal.Tell("Downloading Playwright's driver…")
 	}
 	stop := here.Terminal.Progress("installing the driver")
 	driver, err := install.EnsureDriver(ctx)
@@ -119,7 +119,7 @@ func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (comm
 }
 
 func (s *Setup) installBrowser(ctx context.Context, here command.Surroundings, driver install.Driver) error {
-	here.Terminal.Warn("Downloading Chromium…")
+	here.Terminal.Tell("Downloading Chromium…")
 	var said bytes.Buffer
 	stop := here.Terminal.Progress("installing Chromium")
 	err := driver.DownloadBrowser(ctx, s.WithDeps, &said)
@@ -145,7 +145,7 @@ func (s *Setup) installBrowser(ctx context.Context, here command.Surroundings, d
 		return failure.WithHint("run `agent-browser setup --with-deps`, which runs: %s", strings.Join(written, " && "))
 	}
 	for i, words := range commands {
-		here.Terminal.Warn("Running " + written[i])
+		here.Terminal.Tell("Running " + written[i])
 		manager := exec.CommandContext(ctx, words[0], words[1:]...)
 		manager.Stdin, manager.Stdout, manager.Stderr = here.Terminal.In, here.Terminal.Err, here.Terminal.Err
 		manager.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")

@@ -3,6 +3,7 @@
 package journal
 
 import (
+	"context"
 	"strconv"
 	"time"
 
@@ -62,11 +63,11 @@ type Request struct {
 	RequestHeaders  map[string]string `json:"-"`
 	ResponseHeaders map[string]string `json:"-"`
 	RequestBody     string            `json:"-"`
-	// ResponseBody is kept only for an error. Other bodies stay in the browser, under Handle.
-	ResponseBody string        `json:"-"`
-	Handle       any           `json:"-"`
-	SocketFrames []SocketFrame `json:"-"`
-	FramesLost   int           `json:"-"`
+	// ResponseBody is kept only for an error. Other bodies stay in the browser, for ReadBody.
+	ResponseBody string                                `json:"-"`
+	ReadBody     func(context.Context) ([]byte, error) `json:"-"`
+	SocketFrames []SocketFrame                         `json:"-"`
+	FramesLost   int                                   `json:"-"`
 	// Frames say where a failure went unhandled.
 	Frames []source.Frame `json:"-"`
 }
@@ -149,4 +150,14 @@ func (j *Journal) LastRequestID() int { return j.lastRequestID }
 func (j *Journal) AddMessage(message *Message) bool {
 	j.Messages.add(message, MostMessages)
 	return message.Level == "error" && j.addConsoleProblem(message)
+}
+
+// RequestsSince copies the kept requests that began after the one with that ID.
+func (j *Journal) RequestsSince(id int) (requests []Request) {
+	for _, request := range j.Requests.Entries {
+		if request.ID > id {
+			requests = append(requests, *request)
+		}
+	}
+	return requests
 }

@@ -10,7 +10,8 @@ import (
 
 	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
-	"agent-browser/internal/command"
+	"agent-browser/internal/command/flags"
+	"agent-browser/internal/command/registry"
 	"agent-browser/internal/config"
 	"agent-browser/internal/frontend/argv"
 	"agent-browser/internal/frontend/cli"
@@ -35,11 +36,11 @@ func (p *page) table(title string, columns ...string) {
 
 func code(s string) string { return "`" + s + "`" }
 
-func isShared(field command.Field) bool { return field.Group == "Common" || field.Group == "Size" }
+func isShared(field flags.Field) bool { return field.Group == "Common" || field.Group == "Size" }
 
 func (p *page) commands() {
 	p.line("\n## Commands\n\nMost commands take these:\n")
-	for _, field := range command.Specs[0].Fields() {
+	for _, field := range registry.Dispatched[0].Fields() {
 		if isShared(field) {
 			p.line("- %s: %s", code(field.Syntax()), field.Help)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
 )
 
 // RuntimeDirVariable moves the sockets, locks and logs of every daemon.
@@ -72,4 +73,31 @@ func Resolve(dir, path string) string {
 		return path
 	}
 	return filepath.Join(dir, path)
+}
+
+// ResolveList resolves paths that are parted by commas, unless all of written names one file.
+func ResolveList(dir, written string) (paths []string) {
+	if whole := Resolve(dir, written); files.Exists(whole) {
+		return []string{whole}
+	}
+	for path := range strings.SplitSeq(written, ",") {
+		paths = append(paths, Resolve(dir, path))
+	}
+	return paths
+}
+
+// Relative writes an absolute path from dir, with forward slashes, as a file that is shared between machines needs it.
+func Relative(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// Shown is a path as someone in dir would type it: relative if it lies under dir.
+func Shown(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return path
 }

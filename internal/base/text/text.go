@@ -3,6 +3,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -111,4 +112,21 @@ func DidYouMean(word string, choices []string, fallback string) string {
 		return "did you mean " + Quote(nearest) + "?"
 	}
 	return fallback
+}
+
+// OfBytes is a body as text, or its size if it is binary.
+func OfBytes(body []byte) string {
+	if !utf8.Valid(body) || slices.Contains(body, 0) {
+		return "(" + Count(len(body), "byte") + " of binary)"
+	}
+	return string(body)
+}
+
+// LowerKeys copies headers with their names in lower case.
+func LowerKeys(headers map[string]string) map[string]string {
+	lower := make(map[string]string, len(headers))
+	for name, value := range headers {
+		lower[strings.ToLower(name)] = value
+	}
+	return lower
 }

@@ -80,11 +80,14 @@ type Target struct {
 	Attached         bool   `json:"attached"`
 }
 
-// Unclaimed lists the tabs that no session is using, without touching any.
-func (b *Browser) Unclaimed(ctx context.Context) ([]Target, error) {
-	result, err := b.Call(ctx, "", "Target.getTargets", object{})
-	relays := b.allRelays()
+// Unclaimed lists the tabs that no session is using, without touching any. A nil Relay has none.
+func (r *Relay) Unclaimed(ctx context.Context) ([]Target, error) {
+	if r == nil {
+		return nil, nil
+	}
+	result, err := r.browser.Call(ctx, "", "Target.getTargets", object{})
+	relays := r.browser.allRelays()
 	return slices.DeleteFunc(cdp.Decode[struct{ TargetInfos []Target }](result).TargetInfos, func(target Target) bool {
-		return target.Type != "page" || slices.ContainsFunc(relays, func(r *Relay) bool { return r.tabByTarget(target.TargetID) != nil })
+		return target.Type != "page" || slices.ContainsFunc(relays, func(each *Relay) bool { return each.tabByTarget(target.TargetID) != nil })
 	}), err
 }

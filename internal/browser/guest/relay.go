@@ -11,16 +11,15 @@ import (
 	"sync"
 	"time"
 
+	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/cdp"
+	"agent-browser/internal/browser/chromium"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 )
 
 const (
-	// Refusal starts the text of every command that a guest may not give.
-	Refusal = "not as a guest"
-
 	browserSession = "guest-browser"
 	callLimit      = 10 * time.Second
 )
@@ -29,6 +28,8 @@ const (
 type Relay struct {
 	// URL is where Playwright is to connect. It serves once.
 	URL string
+	// Chromium follows the same tabs for us.
+	Chromium *chromium.Browser
 
 	browser  *Browser
 	listener net.Listener
@@ -42,9 +43,9 @@ type Relay struct {
 }
 
 // NewRelay listens on loopback, at an unguessable path, until Playwright has connected.
-func NewRelay(ctx context.Context, browser *Browser) (*Relay, error) {
+func NewRelay(ctx context.Context, host *Browser) (*Relay, error) {
 	// Popups are known by their opener. Watching targets attaches to none.
-	if _, err := browser.Call(ctx, "", "Target.setDiscoverTargets", object{"discover": true, "filter": []object{{"type": "page"}}}); err != nil {
+	if _, err := host.Call(ctx, "", "Target.setDiscoverTargets", object{"discover": true, "filter": []object{{"type": "page"}}}); err != nil {
 		return nil, err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -52,7 +53,7 @@ func NewRelay(ctx context.Context, browser *Browser) (*Relay, error) {
 		return nil, err
 	}
 	path := "/" + rand.Text()
-	r := &Relay{URL: "ws://" + listener.Addr().String() + path, browser: browser, listener: listener, tabs: map[string]*tab{}}
+	r := &Relay{URL: "ws://" + listener.Addr().String() + path, Chromium: chromium.New(host.Conn, chromium.Shared), browser: host, listener: listener, tabs: map[string]*tab{}}
 	server := &http.Server{ReadHeaderTimeout: callLimit, Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if subtle.ConstantTimeCompare([]byte(request.URL.Path), []byte(path)) != 1 || request.Header.Get("Origin") != "" {
 			http.NotFound(w, request)
@@ -62,9 +63,9 @@ func NewRelay(ctx context.Context, browser *Browser) (*Relay, error) {
 		}
 	})}
 	go func() { _ = server.Serve(listener) }() // it ends with the listener
-	browser.mu.Lock()
-	defer browser.mu.Unlock()
-	browser.relays[r] = true
+	host.mu.Lock()
+	defer host.mu.Unlock()
+	host.relays[r] = true
 	return r, nil
 }
 
@@ -120,7 +121,7 @@ func (r *Relay) tell(m message) {
 }
 
 func refuse(method string) message {
-	return cdp.Failure(Refusal + ": " + method + " would reach beyond our own tabs")
+	return cdp.Failure(browser.GuestRefusal + ": " + method + " would reach beyond our own tabs")
 }
 
 // inBackground answers a command that takes calls of its own, without holding up the others.
@@ -147,7 +148,7 @@ func (r *Relay) onBrowserCommand(command message, reply func(message)) {
 	case method == "Target.attachToBrowserTarget":
 		reply(message{Result: cdp.Raw(object{"sessionId": browserSession})})
 	case method == "Target.attachToTarget" && t != nil:
-		reply(message{Result: cdp.Raw(object{"sessionId": t.session + secondSuffix})})
+		reply(message{Result: cdp.Raw(object{"sessionId": t.session + aliasSuffix})})
 	case method == "Target.createTarget":
 		inBackground(reply, r.open)
 	case method == "Target.closeTarget" && t != nil:

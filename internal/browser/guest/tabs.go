@@ -8,22 +8,27 @@ import (
 	"strings"
 
 	"agent-browser/internal/browser/cdp"
-	"agent-browser/internal/page"
 )
 
-// An extension may attach to a tab only once, so our own CDP session to a tab is played on top of
-// Playwright's. It sees frames and workers in the nested form that package session asks for.
-const secondSuffix = "+own"
+// Playwright opens a second session with a tab when we ask for the tab's id. An extension can attach
+// only once, so that session is the first under another name.
+const aliasSuffix = "+alias"
 
-const (
-	mostEarlyEvents = 1000
-	mostVisited     = 500
-)
+const mostVisited = 500
 
 // Through a tab's session these still act on the whole browser, or on any site.
 var beyondTheTab = []string{
 	"Browser.", "Target.", "Storage.", "SystemInfo.", "Tracing.", "Memory.", "Extensions.", "PWA.", "DOMStorage.", "IndexedDB.", "CacheStorage.", "ServiceWorker.",
 	"Network.clearBrowser", "Network.getAllCookies", "Network.getCookies", "Network.setCookie", "Network.deleteCookies", "Page.deleteCookie", "Page.setDownloadBehavior",
+}
+
+// CheckCommand refuses a command that would reach beyond the tab that it is sent to.
+func CheckCommand(method string) error {
+	if slices.ContainsFunc(beyondTheTab, func(prefix string) bool { return strings.HasPrefix(method, prefix) }) {
+		_, refusal := refuse(method).Outcome()
+		return refusal
+	}
+	return nil
 }
 
 // tab is one of our tabs, or a frame or worker in one. It is guarded by Relay.mu.
@@ -33,11 +38,6 @@ type tab struct {
 	// top is the tab itself for a tab.
 	top     *tab
 	adopted bool
-	// announcement is the event that brought a frame or a worker.
-	announcement message
-	// listening means that our own session has subscribed. Until then, early holds what it will want to know.
-	listening bool
-	early     []message
 }
 
 func hostOf(address string) string {
@@ -104,7 +104,7 @@ func (r *Relay) attach(ctx context.Context, targetID string, adopted bool) error
 		_, err = r.browser.Call(ctx, t.session, "Runtime.evaluate", object{"expression": "0"})
 	}
 	if err != nil {
-		r.browser.Send("", "Target.detachFromTarget", cdp.Raw(object{"sessionId": t.session}), func(message) {})
+		r.browser.Send("", "Target.detachFromTarget", cdp.Raw(object{"sessionId": t.session}), nil)
 		return err
 	}
 	t.Target = cdp.Decode[struct{ TargetInfo Target }](result).TargetInfo
@@ -113,7 +113,7 @@ func (r *Relay) attach(ctx context.Context, targetID string, adopted bool) error
 	r.tabs[t.session] = t
 	r.visit(t.URL)
 	r.mu.Unlock()
-	r.tell(message{Method: "Target.attachedToTarget", Params: cdp.Raw(object{"sessionId": t.session, "targetInfo": t.Target, "waitingForDebugger": false})})
+	r.publish(message{Method: "Target.attachedToTarget", Params: cdp.Raw(object{"sessionId": t.session, "targetInfo": t.Target, "waitingForDebugger": false})})
 	return nil
 }
 
@@ -137,7 +137,7 @@ func (r *Relay) visit(address string) {
 }
 
 func (r *Relay) onTabCommand(command message, reply func(message)) {
-	session, isOurs := strings.CutSuffix(command.SessionID, secondSuffix)
+	session := strings.TrimSuffix(command.SessionID, aliasSuffix)
 	r.mu.Lock()
 	t := r.tabs[session]
 	r.mu.Unlock()
@@ -147,70 +147,19 @@ func (r *Relay) onTabCommand(command message, reply func(message)) {
 	case method == "Browser.getWindowForTarget":
 		// The window may be the user's, so a new viewport is only emulated.
 		reply(message{Result: cdp.Raw(object{"windowId": 1, "bounds": object{}})})
-	case method == "Browser.setWindowBounds" && !isOurs:
+	case method == "Browser.setWindowBounds":
 		reply(message{})
-	case isOurs && method == "Target.setAutoAttach":
-		reply(message{})
-	case isOurs && method == "Target.sendMessageToTarget":
-		r.onNestedCommand(t, command)
-		reply(message{})
-	case isOurs && method == "Runtime.enable":
-		r.startListening(t)
-		reply(message{})
-	case slices.ContainsFunc(beyondTheTab, func(prefix string) bool { return strings.HasPrefix(method, prefix) }) &&
-		(isOurs || !strings.HasPrefix(method, "Target.") && !strings.HasPrefix(method, "Storage.")):
+	case CheckCommand(method) != nil && !strings.HasPrefix(method, "Target.") && !strings.HasPrefix(method, "Storage."):
 		reply(refuse(method))
 	default:
 		r.browser.Send(session, method, command.Params, reply)
 	}
 }
 
-func (r *Relay) onNestedCommand(top *tab, outer message) {
-	envelope := cdp.Decode[struct{ SessionID, Message string }](outer.Params)
-	inner := cdp.Decode[message]([]byte(envelope.Message))
-	inner.SessionID = envelope.SessionID + secondSuffix
-	r.onTabCommand(inner, func(answer message) {
-		answer.ID, answer.SessionID = inner.ID, ""
-		r.tell(nest(top, envelope.SessionID, answer))
-	})
-}
-
-func nest(top *tab, session string, m message) message {
-	return message{SessionID: top.session + secondSuffix, Method: "Target.receivedMessageFromTarget", Params: cdp.Raw(object{"sessionId": session, "message": string(cdp.Raw(m))})}
-}
-
-// asOurs is an event as our own session gets it.
-func (t *tab) asOurs(event message) message {
-	if t.top == t || strings.HasPrefix(event.Method, "Target.") {
-		event.SessionID = t.top.session + secondSuffix
-		return event
-	}
-	event.SessionID = ""
-	return nest(t.top, t.session, event)
-}
-
-func (r *Relay) startListening(t *tab) {
-	r.mu.Lock()
-	// No live event may overtake these.
-	for len(t.early) > 0 {
-		early := t.early
-		t.early = nil
-		r.mu.Unlock()
-		for _, event := range early {
-			r.tell(t.asOurs(event))
-		}
-		r.mu.Lock()
-	}
-	t.listening = true
-	var backlog []message
-	for _, child := range r.tabs {
-		if child.top == t && child != t {
-			backlog = append(backlog, child.announcement)
-		}
-	}
-	r.mu.Unlock()
-	for _, event := range backlog {
-		r.tell(t.asOurs(event))
+// publish gives an event of our tabs to both of their clients.
+func (r *Relay) publish(event message) {
+	if !r.Chromium.Receive(event) {
+		r.tell(event)
 	}
 }
 
@@ -218,37 +167,29 @@ func (r *Relay) startListening(t *tab) {
 func (r *Relay) onEvent(event message) {
 	if event.SessionID == "" {
 		r.onBrowserEvent(event)
-		return
+	} else if r.follow(event) {
+		r.publish(event)
 	}
+}
+
+// follow notes what an event says of our tabs, and returns false if it is another session's.
+func (r *Relay) follow(event message) bool {
 	r.mu.Lock()
+	defer r.mu.Unlock()
 	t := r.tabs[event.SessionID]
 	if t == nil {
-		r.mu.Unlock()
-		return
+		return false
 	}
-	listening := t.listening
-	domain, _, _ := strings.Cut(event.Method, ".")
 	switch event.Method {
 	case "Target.attachedToTarget":
 		child := cdp.Decode[struct{ SessionID string }](event.Params).SessionID
-		r.tabs[child], listening = &tab{session: child, top: t.top, announcement: event}, t.top.listening
+		r.tabs[child] = &tab{session: child, top: t.top}
 	case "Target.detachedFromTarget":
 		delete(r.tabs, cdp.Decode[struct{ SessionID string }](event.Params).SessionID)
-		listening = t.top.listening
 	case "Page.frameNavigated":
 		r.visit(cdp.Decode[struct{ Frame struct{ URL string } }](event.Params).Frame.URL)
 	}
-	// Playwright may let a frame load before we listen, and the end of that load must not be missed.
-	if !listening && domain != "Target" && (domain != "Page" || t.top != t) && len(t.early) < mostEarlyEvents {
-		t.early = append(t.early, event)
-	}
-	r.mu.Unlock()
-	if event.Method != "Runtime.bindingCalled" || cdp.Decode[struct{ Name string }](event.Params).Name != page.Binding {
-		r.tell(event)
-	}
-	if listening {
-		r.tell(t.asOurs(event))
-	}
+	return true
 }
 
 func (r *Relay) onBrowserEvent(event message) {
@@ -273,7 +214,7 @@ func (r *Relay) onBrowserEvent(event message) {
 		}
 		r.mu.Unlock()
 		if gone != nil {
-			r.tell(message{Method: event.Method, Params: cdp.Raw(object{"sessionId": gone.session, "targetId": gone.TargetID})})
+			r.publish(message{Method: event.Method, Params: cdp.Raw(object{"sessionId": gone.session, "targetId": gone.TargetID})})
 		}
 	}
 }

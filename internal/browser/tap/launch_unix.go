@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -55,16 +56,30 @@ func accept(listener *net.UnixListener) *Tap {
 		return nil
 	}
 	defer func() { _ = standIn.Close() }()
-	files := receiveFiles(standIn)
+	pid, files := receive(standIn)
 	if len(files) != handedFiles {
 		return nil
 	}
-	return splice(files[0], files[1], files[2])
+	t := splice(files[0], files[1], files[2])
+	t.PID = pid
+	return t
 }
 
-func receiveFiles(from *net.UnixConn) (files []*os.File) {
-	rights := make([]byte, len(unix.UnixRights(make([]int, handedFiles)...)))
-	_, size, _, _, _ := from.ReadMsgUnix(make([]byte, 1), rights)
+// Kill ends a browser that has stopped answering, and its other processes.
+func (t *Tap) Kill() {
+	select {
+	case <-t.conn.Ended(): // its id may be another process's by now
+	default:
+		_ = unix.Kill(-t.PID, unix.SIGKILL)
+	}
+}
+
+func receive(from *net.UnixConn) (pid int, files []*os.File) {
+	said, rights := make([]byte, 20), make([]byte, len(unix.UnixRights(make([]int, handedFiles)...)))
+	length, size, _, _, _ := from.ReadMsgUnix(said, rights)
+	if pid, _ = strconv.Atoi(string(said[:max(length, 0)])); pid <= 1 {
+		return 0, nil
+	}
 	messages, _ := unix.ParseSocketControlMessage(rights[:size])
 	for _, message := range messages {
 		descriptors, _ := unix.ParseUnixRights(&message)
@@ -74,7 +89,7 @@ func receiveFiles(from *net.UnixConn) (files []*os.File) {
 			files = append(files, os.NewFile(uintptr(descriptor), "pipe"))
 		}
 	}
-	return files
+	return pid, files
 }
 
 // StandIn returns nil at once, unless this process was launched as a stand-in. Then it returns only if it cannot become the browser.
@@ -99,7 +114,7 @@ func swapPipe(socket string) error {
 	if err != nil {
 		return err
 	}
-	_, _, err = daemon.WriteMsgUnix([]byte{0}, unix.UnixRights(pair[0], commandsFile, repliesFile), nil)
+	_, _, err = daemon.WriteMsgUnix([]byte(strconv.Itoa(os.Getpid())), unix.UnixRights(pair[0], commandsFile, repliesFile), nil)
 	// Some systems drop a socket that is closed while it is on its way.
 	if err == nil {
 		_, err = io.Copy(io.Discard, daemon)

@@ -7,3 +7,6 @@ func Launch(_, browser string, env map[string]string, start Starter) (*Tap, erro
 
 // StandIn has nothing to do here.
 func StandIn() error { return nil }
+
+// Kill is never reached, as there is no Tap.
+func (*Tap) Kill() {}

@@ -1,4 +1,5 @@
-// Package tap puts us on the pipe between Playwright and a browser that it launches.
+// Package tap puts us on the pipe between Playwright and a browser that it launches. Playwright's messages
+// pass through unchanged, and ours travel beside them in sessions of their own.
 //
 // A command through Playwright's driver takes several times as long as the browser needs for it, and a
 // debugging port would be open to every local user.
@@ -6,12 +7,18 @@ package tap
 
 import (
 	"bufio"
-	"errors"
+	"bytes"
+	"context"
 	"io"
 	"sync"
+	"time"
 
 	"agent-browser/internal/browser/cdp"
+	"agent-browser/internal/browser/chromium"
 )
+
+// A worker that we never hear of must still run.
+const workerHoldLimit = 2 * time.Second
 
 // Starter has Playwright launch an executable as its browser.
 type Starter func(executable string, env map[string]string) error
@@ -44,116 +51,83 @@ func (p *pipe) Write(message []byte) error {
 
 // Tap is our own line to a launched browser.
 type Tap struct {
-	conn    *cdp.Conn
-	driver  *pipe
-	hush    hush
-	workers workers
-	// waking keeps a command from overtaking the subscriptions that it needs.
-	waking sync.Mutex
+	// PID is the browser's process, which leads a process group.
+	PID int
 
-	mu sync.Mutex
-	// sessions holds the CDP sessions that we have asked Playwright for.
-	sessions map[string]*session
-}
-
-type session struct {
-	target   string
-	listener func(cdp.Message)
+	conn            *cdp.Conn
+	chromium        *chromium.Browser
+	driver, browser *pipe
+	// workers holds the target of each worker that Playwright has yet to start, by Playwright's session.
+	workers sync.Map
 }
 
 // splice joins the two ends. When either closes, so does the other, as on a plain pipe.
 func splice(browser io.ReadWriteCloser, fromDriver io.ReadCloser, toDriver io.WriteCloser) *Tap {
-	toBrowser := newPipe(browser, browser)
-	t := &Tap{conn: cdp.NewConn(toBrowser), driver: newPipe(fromDriver, toDriver), sessions: map[string]*session{}}
-	t.hush.held = map[string][]cdp.Message{}
+	t := &Tap{driver: newPipe(fromDriver, toDriver), browser: newPipe(browser, browser)}
+	t.conn = cdp.NewConn(t.browser)
+	t.chromium = chromium.New(t.conn, chromium.SeparateHoldingWorkers)
 	go func() {
-		t.conn.Listen(t.route)
+		t.conn.Listen(t.passToDriver)
 		_, _ = fromDriver.Close(), toDriver.Close()
 	}()
 	go func() {
-		t.forward(toBrowser)
+		t.passToBrowser()
 		_ = browser.Close()
 	}()
 	return t
 }
 
-// forward passes on Playwright's commands.
-func (t *Tap) forward(browser *pipe) {
+// Connect opens our own browser-level session, and follows the tabs from there.
+func (t *Tap) Connect(ctx context.Context) (*chromium.Browser, error) {
+	attached, err := t.conn.Call(ctx, "", "Target.attachToBrowserTarget", nil)
+	if err != nil {
+		return nil, err
+	}
+	return t.chromium, t.chromium.Watch(ctx, cdp.Decode[targetEvent](attached).SessionID)
+}
+
+type targetEvent struct {
+	SessionID  string
+	TargetInfo struct{ TargetID, Type string }
+}
+
+func (t *Tap) passToDriver(m cdp.Message, encoded []byte) {
+	if t.chromium.Receive(m) {
+		return
+	}
+	if m.Method == "Target.attachedToTarget" {
+		if attached := cdp.Decode[targetEvent](m.Params); attached.TargetInfo.Type == string(chromium.Worker) {
+			t.workers.Store(attached.SessionID, attached.TargetInfo.TargetID)
+		}
+	}
+	_ = t.driver.Write(encoded) // a driver that has gone is noticed by its reader
+}
+
+func (t *Tap) passToBrowser() {
 	for {
 		encoded, err := t.driver.Read()
 		if err != nil {
 			return
 		}
-		command := cdp.Parse[cdp.Message](encoded)
-		if needsSubscription(command) {
-			t.Wake()
+		if bytes.Contains(encoded, []byte(`"Runtime.runIfWaitingForDebugger"`)) {
+			if worker, isWorker := t.workers.LoadAndDelete(cdp.Decode[cdp.Message](encoded).SessionID); isWorker {
+				go t.startWorker(worker.(string), encoded)
+				continue
+			}
 		}
-		if command.Method == "Page.captureScreenshot" {
-			// Otherwise most of a picture's time goes to compressing it.
-			encoded = cdp.Raw(withFlag(command, "optimizeForSpeed"))
-		}
-		if t.hush.holds(command) || t.holdsResume(command) {
-			err = t.driver.Write(cdp.Raw(cdp.Message{ID: command.ID, SessionID: command.SessionID, Result: []byte("{}")}))
-		} else {
-			err = browser.Write(encoded)
-		}
-		if err != nil {
+		if t.browser.Write(encoded) != nil {
 			return
 		}
 	}
 }
 
-func withFlag(command cdp.Message, name string) cdp.Message {
-	params := cdp.Parse[cdp.Object](command.Params)
-	params[name] = true
-	command.Params = cdp.Raw(params)
-	return command
-}
-
-func (t *Tap) route(m cdp.Message, encoded []byte) {
-	if listener := t.listenerFor(m); listener != nil {
-		listener(m)
-	} else if t.workers.watch(m); !t.hush.hides(m) {
-		_ = t.driver.Write(encoded) // a driver that has gone is noticed by its reader
+// startWorker passes on Playwright's command once we listen too. A worker runs as soon as either of us lets it, and the other would miss its first requests.
+func (t *Tap) startWorker(id string, resume []byte) {
+	ctx, cancel := context.WithTimeout(context.Background(), workerHoldLimit)
+	defer cancel()
+	if worker, err := t.chromium.Target(ctx, id); err == nil {
+		_ = worker.AwaitSubscribed(ctx)
+		defer worker.Resume()
 	}
-}
-
-// listenerFor is nil for a message that is Playwright's.
-func (t *Tap) listenerFor(m cdp.Message) func(cdp.Message) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if ours := t.sessions[m.SessionID]; ours != nil && m.Method != "" {
-		return ours.listener
-	}
-	switch m.Method {
-	case "Target.attachedToTarget":
-		// Playwright's own session with a tab has no parent.
-		if event := cdp.Decode[targetEvent](m.Params); m.SessionID != "" && event.TargetInfo.Type == "page" {
-			t.sessions[event.SessionID] = &session{target: event.TargetInfo.TargetID}
-		}
-	case "Target.detachedFromTarget":
-		delete(t.sessions, cdp.Decode[targetEvent](m.Params).SessionID)
-	}
-	return nil
-}
-
-type targetEvent struct {
-	SessionID  string
-	TargetInfo struct{ TargetID, Type, OpenerID string }
-}
-
-// Post sends a command to one tab, and returns where its reply will come.
-type Post func(method string, params cdp.Object) <-chan cdp.Message
-
-// Join shares the CDP session that Playwright has made for us with a tab. Its events then go only to the listener, which must not wait for a reply.
-func (t *Tap) Join(targetID string, listener func(cdp.Message)) (Post, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for id, ours := range t.sessions {
-		if ours.target == targetID {
-			ours.listener = listener
-			return func(method string, params cdp.Object) <-chan cdp.Message { return t.conn.Post(id, method, params) }, nil
-		}
-	}
-	return nil, errors.New("the tab has been closed")
+	_ = t.browser.Write(resume) // a browser that has gone is noticed by its reader
 }

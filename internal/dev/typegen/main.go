@@ -67,6 +67,9 @@ func isUnion(t types.Type) bool {
 func (g generator) typeOf(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
+		if t.String() == "encoding/json.RawMessage" {
+			return "unknown"
+		}
 		return g.declare(t)
 	case *types.Pointer:
 		return g.typeOf(t.Elem()) + " | null"

@@ -3,16 +3,14 @@ package argv
 
 import (
 	"errors"
-	"io"
 	"slices"
 	"strings"
-
-	"github.com/alecthomas/kong"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/flags"
 )
 
 // Program is the command's name.
@@ -34,7 +32,7 @@ var synonyms = map[string]string{
 }
 
 // Parse reads the arguments after the program's name. Only the named command's model is built, which keeps start-up short.
-func Parse(specs []command.Spec, args []string) (Invocation, error) {
+func Parse(specs command.Registry, args []string) (Invocation, error) {
 	leading, args := leadingFlags(args)
 	wantsHelp := slices.ContainsFunc(beforeTerminator(slices.Concat(leading, args)), func(arg string) bool { return arg == "-h" || arg == "--help" })
 	if len(args) > 0 && args[0] == "help" {
@@ -54,11 +52,7 @@ func Parse(specs []command.Spec, args []string) (Invocation, error) {
 		return Invocation{Spec: spec, Help: commandHelp(spec)}, nil
 	}
 	parsed := spec.New()
-	parser, err := kong.New(parsed, kong.Name(Program), kong.NoDefaultHelp(), kong.Writers(io.Discard, io.Discard), kong.WithHyphenPrefixedParameters(true))
-	if err != nil {
-		return Invocation{}, err
-	}
-	if _, err := parser.Parse(slices.Concat(leading, rest)); err != nil {
+	if err := flags.Parse(parsed, slices.Concat(leading, rest)); err != nil {
 		return Invocation{}, explain(spec, err)
 	}
 	return Invocation{Spec: spec, Command: parsed}, command.Check(parsed)
@@ -72,7 +66,7 @@ func beforeTerminator(args []string) []string {
 }
 
 // leadingFlags takes the flags that come before the command, as in -s other state.
-func leadingFlags(args []string) (flags, rest []string) {
+func leadingFlags(args []string) (leading, rest []string) {
 	n := 0
 	for n < len(args) && strings.HasPrefix(args[n], "-") {
 		if slices.Contains([]string{"-s", "--session", "--timeout", "--max-chars"}, args[n]) {
@@ -84,11 +78,11 @@ func leadingFlags(args []string) (flags, rest []string) {
 	return args[:n], args[n:]
 }
 
-func familyOf(specs []command.Spec, first string) []command.Spec {
+func familyOf(specs command.Registry, first string) command.Registry {
 	return slices.DeleteFunc(slices.Clone(specs), func(spec command.Spec) bool { return spec.Name != first && !strings.HasPrefix(spec.Name, first+" ") })
 }
 
-func find(specs []command.Spec, args []string) (command.Spec, []string, error) {
+func find(specs command.Registry, args []string) (command.Spec, []string, error) {
 	if len(args) == 0 {
 		return command.Spec{}, nil, fault.New(fault.Usage, "no command was given").WithHint("run `%s --help`", Program)
 	}
@@ -137,13 +131,13 @@ func explain(spec command.Spec, err error) error {
 	}
 	message, hint := err.Error(), "as in: "+Program+" "+spec.Example
 	if flag := unknownFlag().FindStringSubmatch(message); flag != nil {
-		var flags []string
+		var names []string
 		for _, field := range spec.Fields() {
 			if !field.Positional {
-				flags = append(flags, "--"+field.Flag)
+				names = append(names, "--"+field.Flag)
 			}
 		}
-		message, hint = spec.Name+" has no flag "+flag[1], text.DidYouMean(flag[1], flags, "run `"+Program+" "+spec.Name+" --help`")
+		message, hint = spec.Name+" has no flag "+flag[1], text.DidYouMean(flag[1], names, "run `"+Program+" "+spec.Name+" --help`")
 	} else if strings.HasPrefix(message, "expected \"<") {
 		message = "an argument is missing: " + spec.Usage()
 	}

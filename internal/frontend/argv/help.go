@@ -24,7 +24,7 @@ func table(rows [][2]string) string {
 	return out.String()
 }
 
-func overview(specs []command.Spec) string {
+func overview(specs command.Registry) string {
 	var rows [][2]string
 	for i, spec := range specs {
 		first, _, _ := strings.Cut(spec.Name, " ")
@@ -46,7 +46,7 @@ func overview(specs []command.Spec) string {
 	return "Let a coding agent click through the app that it is building.\n\nUsage: " + Program + " COMMAND [--help]\n\n" + strings.TrimRight(table(rows), "\n")
 }
 
-func familyHelp(family []command.Spec) string {
+func familyHelp(family command.Registry) string {
 	var rows [][2]string
 	for _, spec := range family {
 		rows = append(rows, [2]string{spec.Usage(), spec.Help})

@@ -13,25 +13,27 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/styled"
+	"agent-browser/internal/base/terminal"
 	"agent-browser/internal/browser/tap"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/registry"
 	"agent-browser/internal/flow"
 	"agent-browser/internal/frontend/argv"
 	"agent-browser/internal/frontend/daemon"
 	"agent-browser/internal/frontend/httpapi"
 	"agent-browser/internal/frontend/mcp"
 	"agent-browser/internal/frontend/script"
-	"agent-browser/internal/frontend/terminal"
 	"agent-browser/internal/host/devserver"
+	"agent-browser/internal/report"
 	"agent-browser/internal/setup"
-	"agent-browser/state"
 )
 
 const noticeDelay = 1500 * time.Millisecond
 
 // Specs lists every command, in the order of the help.
-func Specs() []command.Spec {
-	return slices.Concat(command.Specs, command.LocalSpecs, flow.Specs, script.Specs, setup.Specs, httpapi.Specs, mcp.Specs, completionSpecs)
+func Specs() command.Registry {
+	return slices.Concat(registry.Dispatched, registry.Local, flow.Specs, script.Specs, setup.Specs, httpapi.Specs, mcp.Specs, completionSpecs)
 }
 
 // Main runs the program and returns its exit status.
@@ -92,7 +94,7 @@ func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	here := command.Surroundings{Caller: caller, Project: project, Terminal: term, Runner: client}
+	here := command.Surroundings{Caller: caller, Project: project, Terminal: term, Runner: client, Commands: registry.Dispatched}
 	result, err := local.RunLocally(ctx, here)
 	return here.Bound(command.NewReply("", result, err, *asJSON), local)
 }
@@ -108,7 +110,7 @@ func tellOfWaiting(invocation argv.Invocation, term *terminal.Terminal) (done fu
 	if !ok || waiter.Waiting() == "" {
 		return stop
 	}
-	notice := time.AfterFunc(noticeDelay, func() { term.Warn(waiter.Waiting()) })
+	notice := time.AfterFunc(noticeDelay, func() { term.Warn(styled.All(styled.Warning, waiter.Waiting())...) })
 	return func() {
 		notice.Stop()
 		stop()
@@ -120,21 +122,17 @@ func show(reply command.Reply, term *terminal.Terminal, asJSON bool) int {
 	if asJSON && reply.JSON != nil {
 		_, err = fmt.Fprintf(term.Out, "%s\n", reply.JSON)
 	} else {
-		if reply.Text != "" {
-			err = term.Print(reply.Text)
-		}
-		if reply.Failure != nil && !reply.FailureShown {
-			term.Warn(state.FailureLines(reply.Failure)...)
-		}
+		err = term.Print(reply.Lines()...)
+		term.Warn(reply.FailureLines()...)
 	}
 	if reply.Warning != "" {
-		term.Warn(reply.Warning)
+		term.Warn(styled.All(styled.Warning, reply.Warning)...)
 	}
 	if reply.Failure != nil {
 		return reply.Failure.Code.Exit()
 	}
 	if err != nil {
-		term.Warn(state.FailureLines(fault.File(err, "write the output"))...)
+		term.Warn(report.FailureLines(fault.File(err, "write the output"))...)
 		return fault.ExitFailed
 	}
 	return 0

@@ -14,8 +14,8 @@ import (
 // completeArgument is the first argument with which a shell asks what may follow the words so far.
 const completeArgument = "__complete"
 
-var completionSpecs = []command.Spec{
-	command.Declare[Completion]("completion", command.NeedsTerminal, "Print the completion script for bash, zsh or fish.", "completion bash"),
+var completionSpecs = command.Registry{
+	command.DeclareLocal[Completion]("completion", "Print the completion script for bash, zsh or fish.", "completion bash"),
 }
 
 var completionScripts = map[string]string{
@@ -37,7 +37,7 @@ func (c *Completion) RunLocally(context.Context, command.Surroundings) (command.
 	if !known {
 		return nil, fault.New(fault.Usage, "there is no completion for %s", text.Quote(c.Shell)).WithHint("choose bash, zsh or fish")
 	}
-	return command.Message{Message: script}, nil
+	return &command.Message{Message: script}, nil
 }
 
 // complete lists, a line each, what the last word may become.

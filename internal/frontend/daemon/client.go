@@ -18,6 +18,8 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/registry"
+	"agent-browser/internal/host"
 )
 
 // errNobodyThere means that no daemon took the request, so that it is safe to send again.
@@ -49,10 +51,13 @@ func (c Client) run(ctx context.Context, request command.Request) (reply command
 	if len(body) > command.LargestRequest {
 		return reply, fault.New(fault.LimitExceeded, "the command has %d bytes; the limit is %d", len(body), command.LargestRequest).WithHint("pass large content as a file")
 	}
-	spec, _ := command.Lookup(request.Command)
+	spec, _ := registry.Dispatched.Lookup(request.Command)
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	defer watchDaemon(ctx, paths(dir), request.Timeout(), giveUp)()
 	for deadline := time.Now().Add(2 * handoverLimit); time.Now().Before(deadline) && ctx.Err() == nil; {
 		if reply, err = send(ctx, paths(dir), body); !errors.Is(err, errNobodyThere) {
-			return reply, err
+			return reply, causeOf(ctx, err)
 		}
 		if spec.Needs == command.NeedsDaemon {
 			err = c.start(ctx, paths(dir))
@@ -60,13 +65,18 @@ func (c Client) run(ctx context.Context, request command.Request) (reply command
 			return reply, nil
 		}
 		if err != nil && !errors.Is(err, errNobodyThere) {
-			return reply, err
+			return reply, causeOf(ctx, err)
 		}
 	}
-	if ctx.Err() != nil {
-		return reply, ctx.Err()
+	return reply, causeOf(ctx, unresponsive(paths(dir)))
+}
+
+// causeOf says why the context ended, in place of the failure that this led to.
+func causeOf(ctx context.Context, err error) error {
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
-	return reply, fault.New(fault.DaemonFailed, "the daemon is running but does not answer").WithHint("see %s", paths(dir).log())
+	return err
 }
 
 // runWithoutDaemon answers from an empty host, which can still tell of sessions that were lost.
@@ -79,7 +89,8 @@ func (c Client) runWithoutDaemon(ctx context.Context, at paths, request command.
 	}
 	// No daemon can start meanwhile, which must not keep one from starting for long.
 	defer func() { _ = lock.Unlock() }()
-	return command.NewHost(c.Project, string(at), io.Discard).Run(ctx, request), nil
+	empty := host.New(host.Options{Project: c.Project, Dir: string(at), Log: io.Discard})
+	return command.Dispatcher{Commands: registry.Dispatched, Host: empty}.Run(ctx, request), nil
 }
 
 func dial(ctx context.Context, at paths) (net.Conn, error) {

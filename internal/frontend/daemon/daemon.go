@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"time"
 
@@ -19,6 +20,8 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/registry"
+	"agent-browser/internal/host"
 )
 
 // Argument is the first argument that makes the program the daemon of the project that follows.
@@ -30,7 +33,8 @@ const (
 	// The command that started us may have been killed before it asked for anything.
 	firstRequestLimit = 10 * time.Second
 	// An earlier daemon may still be stopping its browser.
-	handoverLimit = 15 * time.Second
+	handoverLimit    = 15 * time.Second
+	socketCheckEvery = 250 * time.Millisecond
 )
 
 type paths string
@@ -38,12 +42,15 @@ type paths string
 func (p paths) socket() string    { return filepath.Join(string(p), "daemon.sock") }
 func (p paths) lock() string      { return filepath.Join(string(p), "daemon.lock") }
 func (p paths) startLock() string { return filepath.Join(string(p), "start.lock") }
+func (p paths) pid() string       { return filepath.Join(string(p), "daemon.pid") }
 func (p paths) log() string       { return filepath.Join(string(p), "daemon.log") }
 
 type server struct {
-	host     *command.Host
-	listener net.Listener
-	build    string
+	host     *host.Host
+	listener *net.UnixListener
+	// socket tells our socket from one that a later daemon has put at the same path.
+	socket os.FileInfo
+	build  string
 
 	mu       sync.Mutex
 	requests int
@@ -54,7 +61,7 @@ type server struct {
 
 // Serve is the daemon. It tells starter whether it is ready and closes it, and returns when its last session has ended.
 func Serve(ctx context.Context, project home.Project, starter io.WriteCloser) error {
-	command.YieldToBrowser()
+	host.YieldToBrowser()
 	s, lock, err := listen(ctx, project)
 	if err != nil {
 		_ = json.NewEncoder(starter).Encode(fault.From(err))
@@ -67,7 +74,7 @@ func Serve(ctx context.Context, project home.Project, starter io.WriteCloser) er
 	web := &http.Server{Handler: s, ReadHeaderTimeout: firstRequestLimit, BaseContext: func(net.Listener) context.Context { return ctx }}
 	go func() { _ = web.Serve(s.listener) }() // it ends when stop closes the listener
 	time.AfterFunc(firstRequestLimit, s.stopIfUnused)
-	go s.watchSocket(ctx)
+	go s.watchSocket()
 	select {
 	case <-s.stopped:
 	case <-ctx.Done():
@@ -95,33 +102,39 @@ func listen(ctx context.Context, project home.Project) (*server, *flock.Flock, e
 		return nil, nil, fault.New(fault.DaemonFailed, "another daemon holds %s but does not answer: %v", at.lock(), err).WithHint("end that process, then retry")
 	}
 	_ = os.Remove(at.socket()) // Listen says if it is still in the way
-	listener, err := net.Listen("unix", at.socket())
-	if err == nil {
+	s := &server{build: buildID(), stopped: make(chan struct{})}
+	if s.listener, err = net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: at.socket()}); err == nil {
 		err = os.Chmod(at.socket(), 0o600)
+	}
+	if err == nil {
+		s.socket, err = os.Lstat(at.socket())
 	}
 	if err != nil {
 		return nil, nil, socketFailure(err)
 	}
-	s := &server{host: command.NewHost(project, dir, &boundedLog{to: os.Stderr}), listener: listener, build: buildID(), stopped: make(chan struct{})}
-	s.host.Daemon = &command.Daemon{PID: os.Getpid(), Version: Version(), Log: at.log()}
-	s.host.KeepSpare()
-	s.host.OnEmpty = func() { go s.stopIfUnused() }
+	_ = os.WriteFile(at.pid(), []byte(strconv.Itoa(os.Getpid())), 0o600) // it only makes a message more exact
+	s.host = host.New(host.Options{
+		Project: project, Dir: dir, Log: &boundedLog{to: os.Stderr}, KeepsSpare: true,
+		Daemon: &host.Daemon{PID: os.Getpid(), Version: Version(), Log: at.log()}, OnEmpty: func() { go s.stopIfUnused() },
+	})
 	return s, lock, nil
 }
 
+func (s *server) ownsSocket() bool {
+	present, err := os.Lstat(s.listener.Addr().String())
+	return err == nil && os.SameFile(present, s.socket)
+}
+
 // watchSocket stops a daemon that nobody can reach any more, as after a sweep of the temporary folder.
-func (s *server) watchSocket(ctx context.Context) {
-	for {
+func (s *server) watchSocket() {
+	for s.ownsSocket() {
 		select {
-		case <-time.After(time.Minute):
-		case <-ctx.Done():
-			return
-		}
-		if _, err := os.Stat(s.listener.Addr().String()); err != nil {
-			s.stop("the daemon's socket was removed")
+		case <-time.After(socketCheckEvery):
+		case <-s.stopped:
 			return
 		}
 	}
+	s.stop("the daemon's runtime folder or socket was removed")
 }
 
 func (s *server) stopIfUnused() {
@@ -136,6 +149,7 @@ func (s *server) stopIfUnused() {
 
 func (s *server) stop(reason string) {
 	s.stopOnce.Do(func() {
+		s.listener.SetUnlinkOnClose(s.ownsSocket())
 		_ = s.listener.Close()
 		s.host.Close(reason)
 		close(s.stopped)
@@ -144,7 +158,8 @@ func (s *server) stop(reason string) {
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
-	refused := s.stopping
+	// An empty request only asks whether we run.
+	refused := s.stopping || r.ContentLength == 0
 	if !refused {
 		s.requests++
 	}
@@ -174,7 +189,7 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) command.Reply {
 	if err != nil {
 		return command.NewReply("", nil, fault.New(fault.Usage, "the daemon cannot read the request: %v", err).WithHint("run `agent-browser close --all`, then retry"), true)
 	}
-	return s.host.Run(r.Context(), request)
+	return command.Dispatcher{Commands: registry.Dispatched, Host: s.host}.Run(r.Context(), request)
 }
 
 // boundedLog keeps a noisy driver from filling the disk.

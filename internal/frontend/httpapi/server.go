@@ -17,17 +17,18 @@ import (
 	"time"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/styled"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/base/urls"
 	"agent-browser/internal/command"
-	"agent-browser/session"
 )
 
 // TokenVariable holds the bearer token.
 const TokenVariable = "AGENT_BROWSER_TOKEN"
 
 // Specs lists the package's commands.
-var Specs = []command.Spec{
-	command.Declare[Server]("server", command.NeedsTerminal, "Serve these commands over HTTP.", "server --port 3790"),
+var Specs = command.Registry{
+	command.DeclareLocal[Server]("server", "Serve these commands over HTTP.", "server --port 3790"),
 }
 
 // Server serves until it is interrupted. Its sessions are the project's, which outlive it.
@@ -51,7 +52,7 @@ func (s *Server) RunLocally(ctx context.Context, here command.Surroundings) (com
 		api.token = rand.Text()
 		lines = append(lines, "Token: "+api.token)
 	}
-	if err := here.Terminal.Print(lines...); err != nil {
+	if err := here.Terminal.Print(styled.All(styled.Plain, lines...)...); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	server := &http.Server{Handler: api.handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
@@ -83,7 +84,7 @@ func (a *api) handler() http.Handler {
 			refuse(w, r, http.StatusForbidden, "the request names a foreign Host or Origin")
 		case r.Method == http.MethodGet && r.URL.Path == "/openapi.json":
 			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(openAPI())
+			_, _ = w.Write(openAPI(a.here.Commands))
 		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(a.token)) != 1:
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(w, r, http.StatusUnauthorized, "the request has no valid bearer token")
@@ -96,7 +97,7 @@ func (a *api) handler() http.Handler {
 // A hostile page can point a name of its own at us, but not an address.
 func (a *api) isOwnHost(header string) bool {
 	host := (&url.URL{Host: header}).Hostname()
-	listensWidely := !session.IsLoopback(a.host) || net.ParseIP(a.host).IsUnspecified()
+	listensWidely := !urls.IsLoopback(a.host) || net.ParseIP(a.host).IsUnspecified()
 	return host == a.host || host == "localhost" || net.ParseIP(host).IsLoopback() || listensWidely && net.ParseIP(host) != nil
 }
 
@@ -105,9 +106,9 @@ func refuse(w http.ResponseWriter, r *http.Request, status int, format string, a
 }
 
 func (a *api) run(w http.ResponseWriter, r *http.Request, name, session string) {
-	spec, known := command.Lookup(name)
+	spec, known := a.here.Commands.Lookup(name)
 	if !known {
-		spec, known = command.Lookup(name + " list")
+		spec, known = a.here.Commands.Lookup(name + " list")
 	}
 	if !known {
 		refuse(w, r, http.StatusNotFound, "%s is not a command", text.Quote(name))

@@ -4,7 +4,6 @@ package mcp
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"io"
@@ -14,12 +13,13 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/picture"
+	"agent-browser/internal/base/terminal"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/observe"
 	"agent-browser/internal/frontend/argv"
 	"agent-browser/internal/frontend/daemon"
 	"agent-browser/internal/frontend/script"
-	"agent-browser/internal/frontend/terminal"
 )
 
 // More pictures than this would fill a client's limit on a result.
@@ -29,8 +29,8 @@ const instructions = "Verify the local app that you are building: open it, then 
 	"Each report waits for what the step set off, and shows what changed and any error."
 
 // Specs lists the package's commands.
-var Specs = []command.Spec{
-	command.Declare[Server]("mcp", command.NeedsTerminal, "Serve these commands over MCP on stdio.", "mcp"),
+var Specs = command.Registry{
+	command.DeclareLocal[Server]("mcp", "Serve these commands over MCP on stdio.", "mcp"),
 }
 
 // Server serves until its input ends.
@@ -90,9 +90,9 @@ func call(ctx context.Context, here command.Surroundings, called tool, encoded j
 		reply := command.NewReply("", result, err, false)
 		reply.Text = text.Lines(output.String()) + reply.Text
 		return answer(here.Bound(reply, typed))
-	case *command.Screenshot:
+	case *observe.Screenshot:
 		if !typed.Save && typed.Output+typed.Baseline == "" {
-			return images(here.Runner.Run(ctx, here.Request(spec, parsed)))
+			return images(here.Send(ctx, "", parsed))
 		}
 	}
 	return answer(here.Runner.Run(ctx, here.Request(spec, parsed)))
@@ -105,14 +105,11 @@ func answer(reply command.Reply) *sdk.CallToolResult {
 }
 
 func images(reply command.Reply) *sdk.CallToolResult {
-	if reply.Failure != nil {
-		return answer(reply)
-	}
-	data, err := base64.StdEncoding.DecodeString(reply.Text)
+	taken, err := command.ResultOf[observe.Picture](reply)
 	if err != nil {
 		return failed(err)
 	}
-	tiles, note, err := picture.Fit(data, 0, mostImages)
+	tiles, note, err := picture.Fit(taken.Data, 0, mostImages)
 	if err != nil {
 		return failed(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/registry"
 	"agent-browser/internal/frontend/argv"
 	"agent-browser/internal/frontend/script"
 )
@@ -36,7 +37,7 @@ func toolFor(spec command.Spec, more string, keys ...string) tool {
 			required = append(required, field.Key)
 		}
 		if field.Key != "" && (field.Positional || slices.Contains(keys, field.Key)) {
-			properties[field.Key] = field.Schema()
+			properties[field.Key] = command.FieldSchema(field)
 		}
 	}
 	return tool{
@@ -55,7 +56,7 @@ func toolFor(spec command.Spec, more string, keys ...string) tool {
 
 func tools() []tool {
 	spec := func(name string) command.Spec {
-		found, _ := command.Lookup(name)
+		found, _ := registry.Dispatched.Lookup(name)
 		return found
 	}
 	var usages []string
@@ -78,7 +79,7 @@ func tools() []tool {
 		toolFor(spec("close"), "", "all"),
 	}
 	var others []string
-	for _, other := range command.Specs {
+	for _, other := range registry.Dispatched {
 		if !slices.ContainsFunc(own, func(t tool) bool { return t.Name == other.Name }) {
 			others = append(others, other.Usage())
 		}
@@ -95,7 +96,7 @@ func parseCommandLine(args map[string]json.RawMessage) (command.Spec, any, error
 	if json.Unmarshal(args["args"], &words) != nil {
 		return command.Spec{}, nil, fault.New(fault.Usage, "args must be a list of texts").WithHint(`as in ["tab", "list"]`)
 	}
-	invocation, err := argv.Parse(command.Specs, words)
+	invocation, err := argv.Parse(registry.Dispatched, words)
 	if invocation.Help != "" {
 		return invocation.Spec, invocation.Help, nil
 	}

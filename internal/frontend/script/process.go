@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"io"
 	"os/exec"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -19,9 +18,11 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/browser/install"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/flags"
 	"agent-browser/internal/source"
 )
 
+//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts start message answer
 //go:generate go run agent-browser/internal/dev/bundle node src/runner.ts generated/runner.js
 
 //go:embed generated/runner.js
@@ -29,21 +30,32 @@ var runner string
 
 // start is the first line that the runner reads.
 type start struct {
-	Mark     string              `json:"mark"`
-	File     string              `json:"file"`
-	Code     string              `json:"code"`
-	Params   json.RawMessage     `json:"params"`
+	Mark   string          `json:"mark"`
+	File   string          `json:"file"`
+	Code   string          `json:"code"`
+	Params json.RawMessage `json:"params"`
+	// Commands holds the keys of each command's positional arguments. A last one that ends in … takes all that are left.
 	Commands map[string][]string `json:"commands"`
 }
 
 // message is a command to run or, with Done, how the script ended.
 type message struct {
-	ID               int
-	Command, Session string
-	Args             map[string]json.RawMessage
+	ID      int                        `json:"id,omitempty"`
+	Command string                     `json:"command,omitempty"`
+	Session string                     `json:"session,omitempty"`
+	Args    map[string]json.RawMessage `json:"args,omitempty"`
 
-	Done               bool
-	Value, Error, Code string
+	Done  bool   `json:"done,omitempty"`
+	Value string `json:"value,omitempty"`
+	Error string `json:"error,omitempty"`
+	Code  string `json:"code,omitempty"`
+}
+
+// answer is the reply to a message that named a command.
+type answer struct {
+	ID     int             `json:"id"`
+	Text   string          `json:"text"`
+	Result json.RawMessage `json:"result"`
 }
 
 // process is a script under way.
@@ -56,12 +68,12 @@ type process struct {
 	replies *json.Encoder
 }
 
-func positionals() map[string][]string {
+func positionals(specs command.Registry) map[string][]string {
 	commands := map[string][]string{}
-	for _, spec := range command.Specs {
+	for _, spec := range specs {
 		keys := []string{}
 		for _, field := range spec.Fields() {
-			if field.Positional && field.Type.Kind() == reflect.Slice {
+			if field.Positional && field.IsList() {
 				keys = append(keys, field.Key+"…")
 			} else if field.Positional {
 				keys = append(keys, field.Key)
@@ -91,7 +103,7 @@ func (p *process) run(ctx context.Context, path, code string, params json.RawMes
 	go func() { says.CloseWithError(node.Wait()) }()
 	mark := rand.Text()
 	p.replies = json.NewEncoder(input)
-	go p.send(start{mark, path, code, params, positionals()})
+	go p.send(start{mark, path, code, params, positionals(p.here.Commands)})
 
 	commands, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -147,11 +159,14 @@ func (p *process) send(value any) {
 }
 
 func (p *process) answer(ctx context.Context, m message) {
-	spec, _ := command.Lookup(m.Command)
+	spec, known := p.here.Commands.Lookup(m.Command)
+	if !known {
+		return // only a script that forges the runner's messages gets here
+	}
 	fields := spec.Fields()
 	// Data is for the script, not for a reader, so it is not cut. A report keeps its budget.
 	if takes := func(key string) bool {
-		return slices.ContainsFunc(fields, func(f command.Field) bool { return f.Key == key })
+		return slices.ContainsFunc(fields, func(f flags.Field) bool { return f.Key == key })
 	}; takes("full") {
 		if m.Args["full"] == nil && !takes("noState") {
 			m.Args["full"] = []byte("true")
@@ -162,7 +177,7 @@ func (p *process) answer(ctx context.Context, m message) {
 	}
 	args, _ := json.Marshal(m.Args) // they came from JSON
 	reply := p.here.Runner.Run(ctx, p.here.RawRequest(spec, cmp.Or(m.Session, p.session), args, true))
-	p.send(map[string]any{"id": m.ID, "text": reply.Whole(), "result": reply.JSON})
+	p.send(answer{m.ID, reply.Whole(), reply.JSON})
 }
 
 // lockedWriter lets both of the script's streams go to one buffer.

@@ -14,9 +14,9 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/terminal"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
-	"agent-browser/internal/frontend/terminal"
 )
 
 const (
@@ -25,8 +25,8 @@ const (
 )
 
 // Specs lists the package's commands.
-var Specs = []command.Spec{
-	command.Declare[Script]("script", command.NeedsTerminal, "Run JavaScript under Node, with these commands as browser.*", `script -c 'return browser.eval("document.title")'`),
+var Specs = command.Registry{
+	command.DeclareLocal[Script]("script", "Run JavaScript under Node, with these commands as browser.*", `script -c 'return browser.eval("document.title")'`),
 }
 
 // Script runs a file, a saved script or code.

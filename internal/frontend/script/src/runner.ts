@@ -4,27 +4,35 @@ import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 import { inspect } from "node:util";
 import { runInThisContext } from "node:vm";
+import { Worker } from "node:worker_threads";
+import type { Answer, Message, Start } from "../generated/protocol";
 
-/** Mirrors script.start. */
-interface Start {
-  mark: string;
-  file: string;
-  code: string;
-  params: unknown;
-  /** The keys of each command's positional arguments. A last one that ends in … takes all that are left. */
-  commands: Record<string, string[]>;
-}
-
-interface Reply {
-  id: number;
-  text: string;
-  result: { ok: boolean; value?: unknown; error?: { code: string; message: string; hint: string } };
+/** As much of a command's JSON as the runner looks at. */
+interface Result {
+  value?: unknown;
+  error?: { message: string };
 }
 
 type Method = ((...values: unknown[]) => Promise<unknown>) & Record<string, unknown>;
 
-const waiting = new Map<number, (reply: Reply) => void>();
+const waiting = new Map<number, (answer: Answer) => void>();
 let lastID = 0;
+
+function tell(start: Start, message: Message, then?: () => void): void {
+  process.stderr.write(`${start.mark}${JSON.stringify(message)}\n`, then);
+}
+
+/** Ends this process once its parent has gone. It runs on a thread of its own, since a script that is busy would never notice. */
+function watchParent(parent: number): void {
+  const exists = () => {
+    try {
+      return process.kill(parent, 0) && process.ppid === parent;
+    } catch {
+      return false;
+    }
+  };
+  setInterval(() => exists() || process.kill(process.pid, "SIGKILL"), 200);
+}
 
 function argumentsOf(keys: string[], values: unknown[]): Record<string, unknown> {
   const last = values.at(-1);
@@ -47,8 +55,9 @@ function methodFor(command: string, start: Start): Method {
     if (command === "cdp" && typeof values[1] === "object") values[1] = JSON.stringify(values[1]);
     const { session, ...args } = argumentsOf(start.commands[command]!, values);
     const id = ++lastID;
-    process.stderr.write(`${start.mark}${JSON.stringify({ id, command, session, args })}\n`);
-    const { result, text } = await new Promise<Reply>((resolve) => waiting.set(id, resolve));
+    tell(start, { id, command, session: session as string | undefined, args });
+    const answer = await new Promise<Answer>((resolve) => waiting.set(id, resolve));
+    const [result, text] = [answer.result as Result, answer.text];
     if (result.error) {
       failure.stack = `${command}: ${result.error.message}${failure.stack!.replace(/^Error/, "")}`;
       throw Object.assign(failure, result.error, { result, text });
@@ -68,8 +77,8 @@ function browserFor(start: Start): Record<string, Method> {
   return browser;
 }
 
-function finish(start: Start, outcome: object): void {
-  process.stdout.write("", () => process.stderr.write(`${start.mark}${JSON.stringify({ done: true, ...outcome })}\n`, () => process.exit()));
+function finish(start: Start, outcome: Message): void {
+  process.stdout.write("", () => tell(start, { done: true, ...outcome }, () => process.exit()));
 }
 
 async function run(start: Start): Promise<void> {
@@ -80,6 +89,8 @@ async function run(start: Start): Promise<void> {
   const value = await body(start.params, createRequire(start.file), browserFor(start));
   finish(start, { value: JSON.stringify(value, (_, each) => (typeof each === "bigint" ? String(each) : each)) });
 }
+
+new Worker(`(${watchParent})(${process.ppid})`, { eval: true, stdout: true, stderr: true }).unref();
 
 let started: Start | undefined;
 createInterface({ input: process.stdin })

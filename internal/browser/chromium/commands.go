@@ -1,0 +1,91 @@
+package chromium
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+
+	"agent-browser/internal/browser/cdp"
+	"agent-browser/internal/page"
+)
+
+// Navigation is how a navigation began.
+type Navigation struct {
+	LoaderID, ErrorText string
+	IsDownload          bool
+}
+
+// Navigate returns when the server has answered, or the navigation has failed.
+func (t *Target) Navigate(ctx context.Context, address string) (Navigation, error) {
+	return call[Navigation](ctx, t, "Page.navigate", object{"url": address})
+}
+
+// Reload returns before its navigation begins.
+func (t *Target) Reload(ctx context.Context) error { return t.do(ctx, "Page.reload", nil) }
+
+// StopLoading cancels the navigation that is under way.
+func (t *Target) StopLoading(ctx context.Context) error { return t.do(ctx, "Page.stopLoading", nil) }
+
+// History is a tab's back and forward list.
+type History struct {
+	CurrentIndex int
+	Entries      []struct {
+		ID  int
+		URL string
+	}
+}
+
+// History reads the tab's history.
+func (t *Target) History(ctx context.Context) (History, error) {
+	return call[History](ctx, t, "Page.getNavigationHistory", nil)
+}
+
+// GoToEntry returns before its navigation begins.
+func (t *Target) GoToEntry(ctx context.Context, id int) error {
+	return t.do(ctx, "Page.navigateToHistoryEntry", object{"entryId": id})
+}
+
+// Click moves the mouse to a point, and presses and releases its left button.
+func (t *Target) Click(ctx context.Context, at page.Point) (err error) {
+	for _, sent := range []cdp.Pending{
+		t.post("Input.dispatchMouseEvent", object{"type": "mouseMoved", "x": at.X, "y": at.Y}),
+		t.post("Input.dispatchMouseEvent", object{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1, "buttons": 1, "force": 0.5}),
+		t.post("Input.dispatchMouseEvent", object{"type": "mouseReleased", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}),
+	} {
+		_, failure := sent.Wait(ctx)
+		err = cmp.Or(err, failure)
+	}
+	return err
+}
+
+// InsertText enters text at once, as pasting would.
+func (t *Target) InsertText(ctx context.Context, content string) error {
+	return t.do(ctx, "Input.insertText", object{"text": content})
+}
+
+// EmulateFocus makes a window that is unfocused or covered draw and take input.
+func (t *Target) EmulateFocus(ctx context.Context) error {
+	return t.do(ctx, "Emulation.setFocusEmulationEnabled", object{"enabled": true})
+}
+
+// CaptureViewport takes a JPEG of that quality, or a PNG for 0.
+func (t *Target) CaptureViewport(ctx context.Context, quality int) ([]byte, error) {
+	params := object{"format": "png", "optimizeForSpeed": true}
+	if quality > 0 {
+		params["format"], params["quality"] = "jpeg", quality
+	}
+	captured, err := call[struct{ Data []byte }](ctx, t, "Page.captureScreenshot", params)
+	return captured.Data, err
+}
+
+// ResponseBody reads the body of one of the target's requests, if the browser still holds it.
+func (t *Target) ResponseBody(ctx context.Context, requestID string) ([]byte, error) {
+	response, err := call[struct {
+		Body          string
+		Base64Encoded bool
+	}](ctx, t, "Network.getResponseBody", object{"requestId": requestID})
+	if response.Base64Encoded {
+		return base64.StdEncoding.DecodeString(response.Body)
+	}
+	return []byte(response.Body), err
+}

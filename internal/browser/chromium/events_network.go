@@ -1,0 +1,201 @@
+package chromium
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"agent-browser/internal/browser/cdp"
+	"agent-browser/internal/page"
+)
+
+// Cause is what the hook script says set off a request.
+type Cause int
+
+// The values of Cause. The hook does not see images, scripts or a worker's requests.
+const (
+	CauseUnknown Cause = iota
+	CauseStep
+	CauseBackground
+)
+
+// Response is the head of a response.
+type Response struct {
+	Status   int
+	MIMEType string
+	Headers  map[string]string
+}
+
+type (
+	// RequestSent begins a request or, with Redirect, its next hop.
+	RequestSent struct {
+		ID, Frame, Loader       string
+		Method, URL, Type, Body string
+		Headers                 map[string]string
+		Redirect                *Response
+		Cause                   Cause
+		// IsFavicon means that the browser asked for it by itself.
+		IsFavicon bool
+	}
+	// RequestHeadersSent holds the headers as they went over the network.
+	RequestHeadersSent struct {
+		ID      string
+		Headers map[string]string
+	}
+	// ResponseHeadersReceived holds a response as the network had it, before any page did.
+	ResponseHeadersReceived struct {
+		ID string
+		Response
+	}
+	// Responded means that the page has the head of a response.
+	Responded struct {
+		ID string
+		Response
+	}
+	// RequestFinished means that the whole body has come.
+	RequestFinished struct{ ID string }
+	// RequestFailed ends a request with no whole response. Reason is empty for one that was merely cancelled.
+	RequestFailed struct {
+		ID, Reason string
+		Cancelled  bool
+	}
+
+	// SocketCreated begins a WebSocket.
+	SocketCreated struct{ ID, URL string }
+	// SocketOpened holds the answer to its handshake.
+	SocketOpened struct {
+		ID string
+		Response
+	}
+	// SocketMessage is one message. For a binary one, Text gives its size.
+	SocketMessage struct {
+		ID, Text string
+		Sent     bool
+	}
+	// SocketFailed means that a WebSocket could not connect, or broke.
+	SocketFailed struct{ ID, Reason string }
+	// SocketClosed ends a WebSocket.
+	SocketClosed struct{ ID string }
+)
+
+func decodeNetwork(name string, params []byte) Event {
+	type extraInfo struct {
+		RequestID  string
+		StatusCode int
+		Headers    map[string]string
+	}
+	switch name {
+	case "requestWillBeSent":
+		return decodeRequest(params)
+	case "requestWillBeSentExtraInfo":
+		e := cdp.Decode[extraInfo](params)
+		return RequestHeadersSent{e.RequestID, e.Headers}
+	case "responseReceivedExtraInfo":
+		e := cdp.Decode[extraInfo](params)
+		return ResponseHeadersReceived{e.RequestID, Response{Status: e.StatusCode, Headers: e.Headers}}
+	case "responseReceived":
+		e := cdp.Decode[struct {
+			RequestID string
+			Response  Response
+		}](params)
+		return Responded{e.RequestID, e.Response}
+	case "loadingFinished":
+		return RequestFinished{cdp.Decode[struct{ RequestID string }](params).RequestID}
+	case "loadingFailed":
+		return decodeFailure(params)
+	}
+	return nil
+}
+
+func decodeRequest(params []byte) Event {
+	e := cdp.Decode[struct {
+		RequestID, LoaderID, FrameID, Type string
+		Request                            struct {
+			URL, Method, PostData string
+			Headers               map[string]string
+		}
+		RedirectResponse *Response
+		Initiator        struct {
+			Type  string
+			Stack protocolStack
+		}
+	}](params)
+	address := e.Request.URL
+	if !strings.HasPrefix(address, "http") && !strings.HasPrefix(address, "file:") {
+		return nil
+	}
+	return RequestSent{
+		ID: e.RequestID, Frame: e.FrameID, Loader: e.LoaderID, Method: e.Request.Method, URL: address, Type: e.Type, Body: e.Request.PostData,
+		Headers: e.Request.Headers, Redirect: e.RedirectResponse, Cause: causeOf(e.Initiator.Stack),
+		IsFavicon: e.Type == "Other" && e.Initiator.Type == "other" && isFavicon(address),
+	}
+}
+
+func isFavicon(address string) bool { return strings.HasSuffix(address, "/favicon.ico") }
+
+func causeOf(stack protocolStack) Cause {
+	for _, frame := range stack.CallFrames {
+		switch {
+		case frame.URL != page.ScriptURL:
+		case frame.FunctionName == page.RequestOfStep:
+			return CauseStep
+		case frame.FunctionName == page.RequestInBackground:
+			return CauseBackground
+		}
+	}
+	return CauseUnknown
+}
+
+func decodeFailure(params []byte) RequestFailed {
+	e := cdp.Decode[struct {
+		RequestID, ErrorText, BlockedReason string
+		Canceled                            bool
+		CorsErrorStatus                     struct{ CorsError string }
+	}](params)
+	failed := RequestFailed{ID: e.RequestID, Reason: e.ErrorText, Cancelled: e.Canceled}
+	switch {
+	case e.Canceled && e.BlockedReason == "":
+		failed.Reason = ""
+	case e.CorsErrorStatus.CorsError != "":
+		failed.Reason = "blocked by CORS (" + e.CorsErrorStatus.CorsError + ")"
+	case e.BlockedReason != "" && e.BlockedReason != "inspector":
+		failed.Reason = "blocked (" + e.BlockedReason + ")"
+	}
+	return failed
+}
+
+func decodeSocket(name string, params []byte) Event {
+	e := cdp.Decode[struct {
+		RequestID, URL, ErrorMessage string
+		Request                      struct{ Headers map[string]string }
+		Response                     struct {
+			Response
+			Opcode      int
+			PayloadData string
+		}
+	}](params)
+	switch name {
+	case "webSocketCreated":
+		return SocketCreated{e.RequestID, e.URL}
+	case "webSocketWillSendHandshakeRequest":
+		return RequestHeadersSent{e.RequestID, e.Request.Headers}
+	case "webSocketHandshakeResponseReceived":
+		return SocketOpened{e.RequestID, e.Response.Response}
+	case "webSocketFrameSent", "webSocketFrameReceived":
+		const binary = 2
+		content := e.Response.PayloadData
+		if e.Response.Opcode == binary {
+			data, _ := base64.StdEncoding.DecodeString(content)
+			content = fmt.Sprintf("(%d bytes of binary)", len(data))
+		}
+		return SocketMessage{e.RequestID, content, name == "webSocketFrameSent"}
+	case "webSocketFrameError":
+		// React's StrictMode closes each socket once before it connects.
+		if e.ErrorMessage != "" && e.ErrorMessage != "WebSocket is closed before the connection is established." {
+			return SocketFailed{e.RequestID, e.ErrorMessage}
+		}
+	case "webSocketClosed":
+		return SocketClosed{e.RequestID}
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+// Package environment holds the commands that set the surroundings of a page: mocks, emulation, cookies and storage.
+package environment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"agent-browser/actions"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/base/urls"
+	"agent-browser/internal/browser/driver"
+	"agent-browser/internal/browser/intercept"
+	"agent-browser/internal/command"
+	"agent-browser/internal/flow/export"
+	"agent-browser/session"
+	"agent-browser/wait"
+)
+
+// Emulate changes what the session pretends. What is left out stays.
+type Emulate struct {
+	ColorScheme   string   `placeholder:"dark|light" json:"colorScheme,omitempty" help:"The preferred colour scheme."`
+	ReducedMotion *bool    `negatable:"" json:"reducedMotion,omitempty" help:"Prefer less motion; --no-reduced-motion ends it."`
+	Offline       *bool    `negatable:"" json:"offline,omitempty" help:"Cut the network; --no-offline ends it."`
+	Geolocation   string   `placeholder:"LAT,LON" json:"geolocation,omitempty" help:"Be there, and allow the page to know."`
+	Header        []string `sep:"none" placeholder:"'NAME: VALUE'" json:"header,omitempty" secret:"header" help:"Send it to the current page's origin."`
+	Time          string   `placeholder:"TIME" json:"time,omitempty" help:"Set the date, as in 2030-01-31T09:00:00Z; it goes on ticking."`
+	Reset         bool     `json:"reset,omitempty" help:"End all that was set before."`
+	command.Common
+}
+
+// place reads --geolocation, which may be empty.
+func (e *Emulate) place() (*driver.Place, error) {
+	if e.Geolocation == "" {
+		return nil, nil
+	}
+	north, east, _ := strings.Cut(e.Geolocation, ",")
+	latitude, bad := strconv.ParseFloat(strings.TrimSpace(north), 64)
+	longitude, alsoBad := strconv.ParseFloat(strings.TrimSpace(east), 64)
+	if onGlobe := math.Abs(latitude) <= 90 && math.Abs(longitude) <= 180; bad != nil || alsoBad != nil || !onGlobe {
+		return nil, command.Usage("%s is not a place", text.Quote(e.Geolocation)).WithHint("as in --geolocation 52.52,13.40")
+	}
+	return &driver.Place{Latitude: latitude, Longitude: longitude}, nil
+}
+
+// moment reads --time, in a zone for a time that names none.
+func (e *Emulate) moment(zone *time.Location) (time.Time, error) {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if moment, err := time.ParseInLocation(layout, strings.Replace(e.Time, " ", "T", 1), zone); err == nil && moment.Year() > 1800 && moment.Year() < 2200 {
+			return moment, nil
+		}
+	}
+	return time.Time{}, command.Usage("%s is not a time between 1800 and 2200", text.Quote(e.Time)).WithHint("as in --time 2030-01-31T09:00:00Z")
+}
+
+// Check finds bad usage.
+func (e *Emulate) Check() error {
+	_, badPlace := e.place()
+	_, badHeader := command.ParseHeaders(e.Header)
+	_, badTime := e.moment(time.UTC)
+	if e.Time == "" {
+		badTime = nil
+	}
+	return cmp.Or(command.OneOf("--color-scheme", e.ColorScheme, "dark", "light"), badPlace, badHeader, badTime)
+}
+
+type emulation struct {
+	driver.Emulation
+	Headers      map[string]string `json:"headers,omitempty"`
+	HeaderOrigin string            `json:"headerOrigin,omitempty"`
+	Time         string            `json:"time,omitempty"`
+}
+
+func (e *emulation) Text() string {
+	var parts []string
+	add := func(holds bool, part string) {
+		if holds {
+			parts = append(parts, part)
+		}
+	}
+	add(e.ColorScheme != "", e.ColorScheme+" colour scheme")
+	add(e.ReducedMotion, "reduced motion")
+	add(e.Offline, "offline")
+	if e.Place != nil {
+		parts = append(parts, fmt.Sprintf("at %v,%v", e.Place.Latitude, e.Place.Longitude))
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
+		parts = append(parts, fmt.Sprintf("%s: %s to %s", name, e.Headers[name], e.HeaderOrigin))
+	}
+	add(e.Time != "", "time "+e.Time)
+	return text.OneLine("emulating " + cmp.Or(strings.Join(parts, ", "), "nothing"))
+}
+
+func (e *Emulate) wanted(s *session.Session) (wanted emulation, err error) {
+	if !e.Reset {
+		headers := s.Browser.Requests.Headers()
+		wanted = emulation{Emulation: s.Browser.Emulation(), Headers: headers.Values, HeaderOrigin: headers.Origin}
+	}
+	place, _ := e.place()
+	wanted.ColorScheme, wanted.Place = cmp.Or(e.ColorScheme, wanted.ColorScheme), cmp.Or(place, wanted.Place)
+	wanted.ReducedMotion, wanted.Offline = *cmp.Or(e.ReducedMotion, &wanted.ReducedMotion), *cmp.Or(e.Offline, &wanted.Offline)
+	if e.Time != "" {
+		zone, _ := time.LoadLocation(cmp.Or(s.Browser.Options().Identity.TimeZone, "Local")) // checked by open
+		moment, _ := e.moment(zone)
+		wanted.ClockShift = time.Until(moment)
+	}
+	if headers, _ := command.ParseHeaders(e.Header); len(headers) > 0 {
+		origin := urls.Origin(s.LastURL())
+		if origin == "" {
+			return wanted, command.Usage("headers go to the current page's origin, and this page has none").WithHint("open the app first")
+		}
+		if origin == wanted.HeaderOrigin {
+			maps.Copy(wanted.Headers, text.LowerKeys(headers))
+		} else {
+			wanted.Headers, wanted.HeaderOrigin = text.LowerKeys(headers), origin
+		}
+	}
+	return wanted, nil
+}
+
+// Duration implements command.Lasting.
+func (*Emulate) Duration(timeout time.Duration) time.Duration { return actions.StepDuration(timeout) }
+
+// Run implements the command.
+func (e *Emulate) Run(ctx context.Context, c *command.Call) (*emulation, error) {
+	s := c.Session()
+	wanted, err := e.wanted(s)
+	if err == nil {
+		_, err = c.Runner().Change(ctx, "emulate", func(ctx context.Context, _ *session.Tab) error {
+			if err := s.Emulate(ctx, wanted.Emulation); err != nil {
+				return err
+			}
+			if err := s.Browser.Requests.SetHeaders(ctx, intercept.Headers{Origin: wanted.HeaderOrigin, Values: wanted.Headers}); err != nil {
+				return err
+			}
+			// Media queries tell their listeners at the next frame.
+			_, err := wait.Settle(ctx, s, c.Limit, true, "")
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if wanted.ClockShift != 0 {
+		wanted.Time = time.Now().Add(wanted.ClockShift).UTC().Format(time.RFC3339)
+	}
+	return &wanted, nil
+}
+
+// Export implements export.Line.
+func (e *Emulate) Export(s *export.Spec) error {
+	if e.Reset {
+		return errors.New("Playwright cannot undo its clock; set each value back instead of --reset") //nolint:staticcheck // it begins with a name
+	}
+	if e.ColorScheme != "" {
+		s.Add("await page.emulateMedia({ colorScheme: %s })", export.JS(e.ColorScheme))
+	}
+	if e.ReducedMotion != nil {
+		s.Add("await page.emulateMedia({ reducedMotion: %s })", export.JS(map[bool]string{true: "reduce", false: "no-preference"}[*e.ReducedMotion]))
+	}
+	if e.Offline != nil {
+		s.Add("await context.setOffline(%v)", *e.Offline)
+	}
+	if place, _ := e.place(); place != nil {
+		s.Add(`await context.grantPermissions(["geolocation"])`)
+		s.Add("await context.setGeolocation({ latitude: %v, longitude: %v })", place.Latitude, place.Longitude)
+	}
+	if headers, _ := command.ParseHeaders(e.Header); len(headers) > 0 {
+		s.Add("await context.route(`${new URL(page.url()).origin}/**`, (route) => route.fallback({ headers: { ...route.request().headers(), ...%s } }))", export.Object(headers))
+	}
+	if moment, err := e.moment(time.Local); err == nil {
+		s.Add("await page.clock.setSystemTime(%s)", export.JS(moment.Format(time.RFC3339)))
+	}
+	return nil
+}

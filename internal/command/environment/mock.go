@@ -1,0 +1,174 @@
+package environment
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"mime"
+	"net/http"
+	"path/filepath"
+	"strings"
+
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/intercept"
+	"agent-browser/internal/command"
+	"agent-browser/internal/flow/export"
+	"agent-browser/wait"
+)
+
+const (
+	largestBody  = 32 << 20
+	longestDelay = 600_000
+	mostMocks    = 200
+)
+
+// Mock answers requests in the server's place.
+type Mock struct {
+	Pattern string `arg:"" optional:"" placeholder:"PATTERN" json:"pattern,omitempty" help:"Such as 'POST /api/items' or '/api/*'."`
+	Status  int    `placeholder:"N" json:"status,omitempty" help:"Answer with this status (default 200)."`
+	Body    string `placeholder:"TEXT" json:"body,omitempty" help:"Answer with this body."`
+	File    string `placeholder:"FILE" json:"file,omitempty" help:"Answer with this file."`
+	Delay   int    `placeholder:"MS" json:"delay,omitempty" help:"Wait first; alone, the real server then answers."`
+	Abort   bool   `json:"abort,omitempty" help:"Fail as a network error."`
+	List    bool   `json:"list,omitempty" help:"List the mocks."`
+	Clear   bool   `json:"clear,omitempty" help:"Remove the mock with the pattern, or all."`
+	command.Common
+}
+
+func (m *Mock) answers() bool { return m.Status != 0 || m.Body != "" || m.File != "" }
+
+// Check finds bad usage.
+func (m *Mock) Check() error {
+	defines := m.answers() || m.Abort || m.Delay != 0
+	switch {
+	case (m.List || m.Clear) && defines || m.List && m.Clear:
+		return command.Usage("--list and --clear stand alone").WithHint("as in: agent-browser mock --clear")
+	case m.List || m.Clear || m.Pattern == "" && !defines:
+		return nil
+	case !defines:
+		return command.Usage("the mock has no answer").WithHint("add --status, --body, --file, --delay or --abort")
+	case m.Body != "" && m.File != "" || m.Abort && m.answers():
+		return command.Usage("the mock has two answers").WithHint("give one of --body, --file and --abort")
+	case m.Status != 0 && (m.Status < 200 || m.Status > 599):
+		return command.Usage("--status must be from 200 to 599").WithHint("as in --status 500")
+	case m.Delay < 0 || m.Delay > longestDelay:
+		return command.Usage("--delay must be from 0 to %d", longestDelay).WithHint("as in --delay 2000")
+	}
+	pattern, err := wait.ParseRequestPattern(m.Pattern)
+	if err == nil && pattern.Status != "" {
+		return command.Usage("a mock's pattern takes no status").WithHint("write --status %s", pattern.Status)
+	}
+	return err
+}
+
+// contentType is the type that a body is sent with.
+func contentType(file string, body []byte) string {
+	if json.Valid(body) && filepath.Ext(file) != ".js" && filepath.Ext(file) != ".txt" {
+		return "application/json"
+	}
+	return cmp.Or(mime.TypeByExtension(filepath.Ext(file)), http.DetectContentType(body))
+}
+
+type mockList struct {
+	Mocks   []intercept.Mock `json:"mocks"`
+	Cleared bool             `json:"-"`
+}
+
+func (l *mockList) Text() string {
+	if l.Cleared && len(l.Mocks) == 0 {
+		return "cleared; no mocks are left"
+	}
+	return command.ListOr("no mocks", l.Mocks, func(mock intercept.Mock) string {
+		answer := fmt.Sprint(mock.Status)
+		if mock.Abort {
+			answer = "abort"
+		} else if mock.Status == 0 {
+			answer = "the server's answer"
+		}
+		if mock.Delay > 0 {
+			answer += fmt.Sprintf(" after %d ms", mock.Delay)
+		}
+		return fmt.Sprintf("%s -> %s (%s)", mock.Pattern, answer, text.Count(mock.Hits, "hit"))
+	})
+}
+
+// Run implements the command.
+func (m *Mock) Run(ctx context.Context, c *command.Call) (*mockList, error) {
+	if !m.Clear && (m.Pattern == "" || m.List) {
+		c.OnlyRead()
+	} else if err := m.apply(ctx, c); err != nil {
+		return nil, err
+	}
+	return &mockList{c.Session().Browser.Requests.Mocks(), m.Clear}, nil
+}
+
+func (m *Mock) apply(ctx context.Context, c *command.Call) error {
+	requests := &c.Session().Browser.Requests
+	if m.Clear {
+		removed, err := requests.RemoveMocks(ctx, m.Pattern)
+		if err == nil && removed == 0 && m.Pattern != "" {
+			return fault.New(fault.NotFound, "no mock has the pattern %s", text.Quote(m.Pattern)).WithHint("see `agent-browser mock --list`")
+		}
+		return err
+	}
+	if len(requests.Mocks()) >= mostMocks {
+		return fault.New(fault.LimitExceeded, "the session has %d mocks, which is the limit", mostMocks).WithHint("remove some with --clear")
+	}
+	pattern, _ := wait.ParseRequestPattern(m.Pattern)
+	mock := intercept.Mock{Pattern: m.Pattern, Method: pattern.Method, URL: pattern.URL, Body: []byte(m.Body), Delay: m.Delay, Abort: m.Abort}
+	if m.File != "" {
+		var err error
+		if mock.Body, err = files.Read(home.Resolve(c.Dir, m.File), largestBody); err != nil {
+			return fault.File(err, "read the mock's body")
+		}
+	}
+	if m.answers() {
+		mock.Status, mock.Type = cmp.Or(m.Status, http.StatusOK), contentType(m.File, mock.Body)
+	}
+	// A page that a dialog has frozen cannot be told to send us its requests.
+	if err := c.Session().CheckNoDialog(); err != nil {
+		return err
+	}
+	return requests.AddMock(ctx, mock)
+}
+
+// Export implements export.Line.
+func (m *Mock) Export(s *export.Spec) error {
+	if m.Clear && m.Pattern == "" {
+		s.Add("await context.unrouteAll()")
+		return nil
+	}
+	pattern, err := wait.ParseRequestPattern(m.Pattern)
+	if err != nil || m.List {
+		return export.ErrNoEqual
+	}
+	urls := "new RegExp(" + export.JS(pattern.URL.String()) + ")"
+	if m.Clear {
+		s.Add("await context.unroute(%s)", urls)
+		return nil
+	}
+	var handler []string
+	if pattern.Method != "" {
+		handler = append(handler, fmt.Sprintf("if (route.request().method() !== %s) return route.fallback()", export.JS(pattern.Method)))
+	}
+	if m.Delay > 0 {
+		handler = append(handler, fmt.Sprintf("await new Promise((done) => setTimeout(done, %d))", m.Delay))
+	}
+	const marked = "app.mocked.add(route.request());\n    "
+	switch status := cmp.Or(m.Status, 200); {
+	case m.Abort:
+		handler = append(handler, marked+"await route.abort()")
+	case m.File != "":
+		handler = append(handler, fmt.Sprintf(marked+"await route.fulfill({ status: %d, path: %s })", status, export.JS(s.Path(m.File))))
+	case m.Status != 0 || m.Body != "":
+		handler = append(handler, fmt.Sprintf(marked+"await route.fulfill({ status: %d, contentType: %s, body: %s })", status, export.JS(contentType("", []byte(m.Body))), export.JS(m.Body)))
+	default:
+		handler = append(handler, "await route.fallback()")
+	}
+	s.Add("await context.route(%s, async (route) => {\n    %s;\n  })", urls, strings.Join(handler, ";\n    "))
+	return nil
+}

@@ -1,0 +1,211 @@
+package observe
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/picture"
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/driver"
+	"agent-browser/internal/command"
+	"agent-browser/internal/flow/export"
+	"agent-browser/internal/page"
+	"agent-browser/internal/target"
+	"agent-browser/state"
+)
+
+const mostTiles = 10
+
+// Screenshot takes a picture of the page.
+type Screenshot struct {
+	Output         string `short:"o" placeholder:"FILE" json:"output,omitempty" replay:"-" help:"Write a .png or .jpg file."`
+	Save           bool   `json:"save,omitempty" replay:"-" help:"Write a dated file, in tiles if it is over 2,000 px."`
+	FullPage       bool   `json:"fullPage,omitempty" help:"The whole page, not just the viewport."`
+	Target         string `placeholder:"TARGET" json:"target,omitempty" help:"Only this element."`
+	Annotate       bool   `json:"annotate,omitempty" help:"Draw the refs and the last click on it."`
+	Baseline       string `placeholder:"FILE" json:"baseline,omitempty" help:"Compare with this PNG; a difference fails, and is drawn beside it."`
+	UpdateBaseline bool   `json:"updateBaseline,omitempty" replay:"-" help:"Make the picture the baseline."`
+	command.Common
+}
+
+func isJPEG(path string) bool {
+	return slices.Contains([]string{".jpg", ".jpeg"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func isPNG(path string) bool { return strings.EqualFold(filepath.Ext(path), ".png") }
+
+// Check finds bad usage.
+func (s *Screenshot) Check() error {
+	switch {
+	case s.Output != "" && !isJPEG(s.Output) && !isPNG(s.Output):
+		return command.Usage("%s is not named as a picture", text.Quote(s.Output)).WithHint("end it in .png or .jpg")
+	case s.Baseline != "" && !isPNG(s.Baseline):
+		return command.Usage("a baseline must be a PNG, since JPEG changes pixels").WithHint("end it in .png")
+	case s.Save && s.Output+s.Baseline != "" || s.Output != "" && s.Baseline != "":
+		return command.Usage("--output, --save and --baseline each say what to do with the picture").WithHint("give one")
+	case s.UpdateBaseline && s.Baseline == "":
+		return command.Usage("--update-baseline needs a baseline").WithHint("add --baseline FILE")
+	}
+	return target.Check(s.Target)
+}
+
+// Picture is the result of a screenshot.
+type Picture struct {
+	// Data is the image, where it went into no file.
+	Data  []byte   `json:"base64,omitempty"`
+	Files []string `json:"files,omitempty"`
+	Note  string   `json:"note,omitempty"`
+	// Baseline, Actual and Diff are the files of a comparison; the last two only of one that failed.
+	Baseline string `json:"baseline,omitempty"`
+	Actual   string `json:"actual,omitempty"`
+	Diff     string `json:"diff,omitempty"`
+}
+
+// KeepsToBudget tells the dispatcher not to cut it.
+func (*Picture) KeepsToBudget() {}
+
+// Text is the base64, or the files.
+func (p *Picture) Text() string {
+	return strings.TrimSpace(base64.StdEncoding.EncodeToString(p.Data) + strings.Join(append(slices.Clone(p.Files), p.Note), "\n"))
+}
+
+// Run implements the command.
+func (s *Screenshot) Run(ctx context.Context, c *command.Call) (*Picture, error) {
+	settings, quality := c.Settings.Screenshot, 0
+	if isJPEG(s.Output) || s.Output+s.Baseline == "" && settings.Type == "jpeg" {
+		quality = settings.Quality
+	}
+	if s.Baseline == "" {
+		c.OnlyRead()
+	}
+	data, err := s.take(ctx, c, quality)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Baseline != "":
+		return s.compare(c, data)
+	case s.Save:
+		return saveTiles(c, data, quality)
+	case s.Output == "":
+		return &Picture{Data: data}, nil
+	}
+	path := home.Resolve(c.Dir, s.Output)
+	if err := files.Write(path, data); err != nil {
+		return nil, err
+	}
+	return &Picture{Files: []string{path}}, nil
+}
+
+func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) ([]byte, error) {
+	view := c.View()
+	tab, err := c.Session().Current()
+	if err != nil {
+		return nil, err
+	}
+	top, err := tab.Document(ctx)
+	if err != nil {
+		return nil, err
+	}
+	scroll, err := top.PrepareForScreenshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shot := driver.Shot{FullPage: s.FullPage || c.Settings.Screenshot.FullPage, Quality: quality}
+	// corner is the picture's top left in the viewport.
+	var corner page.Point
+	if s.Target != "" {
+		if shot.Clip, err = boxOf(ctx, c, s.Target); err != nil {
+			return nil, err
+		}
+		// An element that reaches beyond the viewport is cut from the whole page, which scrolls nothing.
+		size := c.Session().Browser.Options()
+		corner = shot.Clip.Point
+		if shot.FullPage = corner.X < 0 || corner.Y < 0 || corner.X+shot.Clip.Width > float64(size.Width) || corner.Y+shot.Clip.Height > float64(size.Height); shot.FullPage {
+			shot.Clip.X, shot.Clip.Y = corner.X+scroll.X, corner.Y+scroll.Y
+		}
+	} else if shot.FullPage {
+		corner = page.Point{X: -scroll.X, Y: -scroll.Y}
+	}
+	if !s.Annotate {
+		return tab.Screenshot(ctx, shot)
+	}
+	labels, err := view.Labels(ctx, shot.FullPage)
+	if err != nil {
+		return nil, err
+	}
+	shot.Quality = 0
+	data, err := tab.Screenshot(ctx, shot)
+	if err != nil {
+		return nil, err
+	}
+	click, clicked := view.LastClick()
+	click.Y -= scroll.Y
+	return annotate(data, quality, corner, labels, click, clicked)
+}
+
+func boxOf(ctx context.Context, c *command.Call, written string) (*page.Box, error) {
+	match, err := c.Locate(ctx, written, false)
+	if err != nil {
+		return nil, err
+	}
+	boxes, err := state.BoxesInViewport(ctx, match.Document, match.ID)
+	if err != nil {
+		return nil, err
+	}
+	if boxes[0].Width < 1 || boxes[0].Height < 1 {
+		return nil, fault.New(fault.NotVisible, "%s has no box of its own", match).WithHint("name the element around it or in it")
+	}
+	return &boxes[0], nil
+}
+
+func saveTiles(c *command.Call, data []byte, quality int) (*Picture, error) {
+	dir, err := c.Host.Project.PrivateDir("screenshots")
+	if err != nil {
+		return nil, err
+	}
+	pieces, note, err := picture.Fit(data, quality, mostTiles)
+	if err != nil {
+		return nil, err
+	}
+	result, extension := &Picture{Note: note}, ".png"
+	if quality > 0 {
+		extension = ".jpg"
+	}
+	for _, piece := range pieces {
+		path, err := files.WriteDated(dir, extension, piece, max(c.Settings.Screenshot.Keep, len(pieces)))
+		if err != nil {
+			return nil, err
+		}
+		result.Files = append(result.Files, path)
+	}
+	return result, nil
+}
+
+// Export implements export.Line.
+func (s *Screenshot) Export(spec *export.Spec) (err error) {
+	subject, options := "page", fmt.Sprintf("fullPage: %v", s.FullPage)
+	if s.Target != "" {
+		wanted, _ := target.Parse(s.Target)
+		subject, err = export.Awaited(wanted, false)
+		options = ""
+	}
+	switch {
+	case s.Annotate:
+		return errors.New("refs cannot be drawn there")
+	case s.Baseline != "":
+		spec.Add("await expect(%s).toHaveScreenshot(%s, { %s })", subject, export.JS(filepath.Base(s.Baseline)), options)
+	case s.Output != "":
+		spec.Add("await %s.screenshot({ path: %s, %s })", subject, export.JS(spec.Path(s.Output)), options)
+	default:
+		spec.Add(`await test.info().attach("screenshot", { body: await %s.screenshot({ %s }), contentType: "image/png" })`, subject, options)
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package session
+
+import (
+	"slices"
+
+	"agent-browser/internal/page"
+	"agent-browser/session/journal"
+)
+
+const mostEvents = 20
+
+// Events are what happened since the last report, beyond the page and its errors.
+type Events struct {
+	Notes     []string
+	Alerts    []Dialog
+	Downloads []Download
+	Invalid   []string
+	Seen      []string
+	// Calls are the steps' non-GET requests.
+	Calls     []journal.Request
+	MoreCalls int
+
+	calls []*journal.Request
+}
+
+func appendBounded[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list[max(0, len(list)-mostEvents+1):], item)
+}
+
+func (e *Events) note(line string) { e.Notes = appendBounded(e.Notes, line) }
+
+func (e *Events) addCall(request *journal.Request) {
+	if len(e.calls) < mostEvents {
+		e.calls = append(e.calls, request)
+	} else {
+		e.MoreCalls++
+	}
+}
+
+// Note adds a line to the next report.
+func (s *Session) Note(line string) { s.update(func() { s.events.note(line) }) }
+
+// TakeEvents returns the events and forgets them. Seen is kept for a report that shows the page.
+func (s *Session) TakeEvents(withSeen bool) Events {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	events := s.events
+	s.events = Events{}
+	if !withSeen {
+		s.events.Seen, events.Seen = events.Seen, nil
+	}
+	for _, call := range events.calls {
+		events.Calls = append(events.Calls, *call)
+	}
+	return events
+}
+
+func (s *Session) onNotice(notice page.Notice) {
+	switch notice.Kind {
+	case page.Seen:
+		s.events.Seen = appendBounded(s.events.Seen, notice.Text)
+	case page.Invalid:
+		s.events.Invalid = appendBounded(s.events.Invalid, notice.Text)
+	case page.Secret:
+		s.Secrets.RememberTyping(notice.Text)
+	case page.Download:
+		s.step.expectDownload()
+	case page.Chooser:
+		s.step.effect = true
+		if s.current != nil && !s.current.choosing {
+			s.events.note("that opens a file chooser; use upload:TARGET:PATH")
+		}
+	case page.PointerLanded, page.PointerBlocked, page.ClickLost:
+		s.step.press = notice
+	}
+}
