@@ -3,6 +3,7 @@ package actions
 import (
 	"context"
 	"errors"
+	"time"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/browser"
@@ -11,7 +12,10 @@ import (
 	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
+	"agent-browser/wait"
 )
+
+const scrollLimit = 2 * time.Second
 
 // aimed is a target that the pointer can reach, at a point of the top viewport.
 type aimed struct {
@@ -42,8 +46,20 @@ var (
 // aim waits for the target to be visible, still, uncovered and, if it must be, enabled.
 func (st *step) aim(target target.Target, how page.Approach) (found aimed, err error) {
 	how.WithAddress = target.Ref != ""
+	settledScroll := false
 	err = st.retry(func() (err error) {
-		found, err = st.aimOnce(target, how)
+		mark := st.Session.LastRequestID()
+		if found, err = st.aimOnce(target, how); !found.scrolled || settledScroll {
+			return err
+		}
+		// What comes into view may load its code only now.
+		settledScroll = true
+		st.Session.BeginStepSince(st.label, mark)
+		scroll, err := wait.Settle(st.parent, st.Session, min(st.limit(), scrollLimit), false, "")
+		if st.pendingBefore = scroll.Pending; err == nil {
+			st.nextPhase(st.limit() + time.Second)
+			found, err = st.aimOnce(target, how)
+		}
 		return err
 	})
 	if err == nil && how.WithAddress {

@@ -12,6 +12,7 @@ import (
 	"agent-browser/internal/page"
 	"agent-browser/internal/secret"
 	"agent-browser/session"
+	"agent-browser/wait"
 )
 
 // The limits on a viewport's side and on a pause.
@@ -96,7 +97,7 @@ func parseWait(args *arguments) func(*step) error {
 		args.action.extra = pause
 		return func(st *step) error {
 			st.effect = true
-			return st.Session.Pause(st.parent, pause)
+			return wait.Pause(st.parent, st.Session, pause)
 		}
 	}
 	target := args.target()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,7 +83,7 @@ func (r Runner) Run(ctx context.Context, batch []Action) (outcome report.Outcome
 			line.Action += ":" + text.Clip(*st.shownValue, longestShownValue)
 		}
 		line.NoEffect = outcome.Failure == nil && !st.effect
-		outcome.Steps, outcome.Pending = append(outcome.Steps, line), append(outcome.Pending, st.settled.Pending...)
+		outcome.Steps, outcome.Pending = append(outcome.Steps, line), slices.Concat(outcome.Pending, st.pendingBefore, st.settled.Pending)
 		attempts = append(attempts, Attempt{action, outcome.Failure == nil, st.durable, st.secretName, action.takesText && st.shownValue == nil})
 		if len(batch) == 1 {
 			outcome.OnlyStep = st.label
@@ -109,6 +110,8 @@ type step struct {
 	clickedIn  *session.Document
 	effect     bool
 	settled    wait.Settled
+	// pendingBefore is what a scroll to the target set off, and had not ended when the input was given.
+	pendingBefore []string
 	// begun is the document that began the step while it aimed, and begunAs says how.
 	begun   *session.Document
 	begunAs page.Guard

@@ -12,6 +12,7 @@ import (
 	"agent-browser/internal/page"
 	"agent-browser/internal/report"
 	"agent-browser/session"
+	"agent-browser/state"
 	"agent-browser/wait"
 )
 
@@ -39,7 +40,18 @@ func (r Runner) loadLimit() time.Duration { return min(cmp.Or(r.Limit, StepLimit
 
 func (r Runner) settleLoad(ctx context.Context) ([]string, error) {
 	settled, err := wait.Settle(ctx, r.Session, r.loadLimit(), false, page.ForReport)
+	if err == nil && settled.LeftTimers && !settled.TimedOut && r.showsNothing(ctx) {
+		// An app that is still behind its splash screen may be waiting for one of those timers.
+		settled, err = wait.CatchUp(ctx, r.Session, wait.LaterTimers, r.loadLimit())
+	}
 	return settled.Pending, err
+}
+
+func (r Runner) showsNothing(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, StepLimit)
+	defer cancel()
+	tree, err := r.View.Read(ctx, page.ForReport)
+	return err == nil && !slices.ContainsFunc(tree.Nodes, func(node state.Node) bool { return node.Role != "img" && node.Name+node.Kind != "" })
 }
 
 // OpenTabs loads each address in a new tab, side by side, and makes the last the current one.

@@ -19,6 +19,7 @@ type Events struct {
 	// Calls are the steps' non-GET requests.
 	Calls     []journal.Request
 	MoreCalls int
+	Later     []LateTimer
 
 	calls []*journal.Request
 }
@@ -48,7 +49,7 @@ func (s *Session) TakeEvents(withSeen bool) Events {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	events := s.events
-	s.events = Events{}
+	s.events, events.Later = Events{}, s.late.takeTimers(s.step.number)
 	if !withSeen {
 		s.events.Seen, events.Seen = events.Seen, nil
 	}
@@ -66,6 +67,8 @@ func (s *Session) onNotice(notice page.Notice) {
 		s.events.Invalid = appendBounded(s.events.Invalid, notice.Text)
 	case page.Secret:
 		s.Secrets.RememberTyping(notice.Text)
+	case page.LateWork:
+		s.late.onNotice(notice.Text)
 	case page.Download:
 		s.step.expectDownload()
 	case page.Chooser:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"time"
 
 	"agent-browser/internal/base/lazy"
@@ -29,7 +30,9 @@ type flight struct {
 	id            string
 	frame, loader string
 	// step is the step that waits for it, or 0.
-	step      int
+	step int
+	// ofAStep means that some step caused it, which may have ended before it began.
+	ofAStep   bool
 	responded time.Time
 	// wireStatus is the status as the network had it, before any page did.
 	wireStatus int
@@ -57,6 +60,10 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 		with(e.ID, func(f *flight) {
 			if f.Status == 0 {
 				f.ResponseHeaders, f.wireStatus = e.Headers, e.Status
+			}
+			// Where we are a guest, no shared worker is ever announced.
+			if f.isSharedWorkerScript() {
+				s.endScriptRequestSoon(f.id)
 			}
 		})
 	case chromium.Responded:
@@ -97,7 +104,7 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 	f := t.track(source, sent.ID, &journal.Request{
 		Method: sent.Method, URL: sent.URL, Type: sent.Type, RequestHeaders: sent.Headers, RequestBody: text.Clip(sent.Body, journal.LongestText),
 	})
-	f.frame, f.loader = sent.Frame, sent.Loader
+	f.frame, f.loader, f.Background = sent.Frame, sent.Loader, sent.Cause == chromium.CauseBackground
 	if f.isTopDocument() {
 		f.Document, t.failure = sent.Loader, ""
 	}
@@ -105,18 +112,21 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 	if earlier != nil {
 		earlier.Status, earlier.ResponseHeaders, earlier.RedirectedTo = sent.Redirect.Status, sent.Redirect.Headers, f.ID
 		earlier.Done, earlier.Millis = true, time.Since(earlier.Started).Milliseconds()
-		f.step = earlier.step
-	} else if !f.quiet && s.step.caused(sent) {
-		f.step = s.step.number
+		f.step, f.ofAStep, f.Step = earlier.step, earlier.ofAStep, earlier.Step
+	} else if f.mayBeAwaited() {
+		if s.step.caused(sent) {
+			f.step = s.step.number
+		}
+		f.ofAStep = f.step != 0 || sent.Cause == chromium.CauseEarlierStep
+	}
+	if f.ofAStep && f.Method != http.MethodGet && t == s.current {
+		s.events.addCall(f.Request)
 	}
 	if f.step == 0 {
 		return
 	}
 	s.step.activity++
 	s.step.effect = true
-	if f.Method != http.MethodGet && t == s.current {
-		s.events.addCall(f.Request)
-	}
 }
 
 func (t *Tab) track(source *chromium.Target, id string, request *journal.Request) *flight {
@@ -131,14 +141,21 @@ func (t *Tab) track(source *chromium.Target, id string, request *journal.Request
 }
 
 func (t *Tab) stamp() journal.Stamp {
-	stamp := journal.Stamp{Tab: t.ID, Document: t.main().loader}
-	if t.session.step.open {
-		stamp.Step = t.session.step.label
-	}
-	return stamp
+	return journal.Stamp{Tab: t.ID, Document: t.main().loader, Step: t.session.cause()}
+}
+
+func (f *flight) mayBeAwaited() bool { return !f.quiet && !slices.Contains(neverAwaited, f.Type) }
+
+// isStream says whether the response is one that need never end.
+func (f *flight) isStream() bool {
+	return f.Type == "WebSocket" || f.Type == "EventSource" || f.MIMEType == "text/event-stream" || f.MIMEType == "multipart/x-mixed-replace"
 }
 
 func (f *flight) isTopDocument() bool { return f.Type == "Document" && f.frame == f.tab.mainFrame }
+
+func (f *flight) isSharedWorkerScript() bool {
+	return f.RequestHeaders["Sec-Fetch-Dest"] == "sharedworker" || f.RequestHeaders["sec-fetch-dest"] == "sharedworker"
+}
 
 func (f *flight) wasMocked() bool { return f.Mocked || f.tab.session.Browser.Requests.WasMocked(f.id) }
 
@@ -163,7 +180,7 @@ func (f *flight) report() {
 		return
 	}
 	stamp := f.tab.stamp()
-	stamp.Document = f.Document
+	stamp.Document, stamp.Step = f.Document, f.failureStep()
 	f.isError, f.sampled = true, f.tab.session.journal.AddFailure(f.Request, stamp)
 }
 

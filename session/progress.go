@@ -21,8 +21,10 @@ type Progress struct {
 	Streaming []string
 	// Navigating means that the page cannot be asked anything until the next document arrives.
 	Navigating bool
-	Activity   int
-	Effect     bool
+	// Outstanding means that some request awaits its answer, which may not be the step's.
+	Outstanding bool
+	Activity    int
+	Effect      bool
 	// Press is the guard's last word on the step's press.
 	Press page.Notice
 }
@@ -38,6 +40,7 @@ func (s *Session) progress() Progress {
 	now := time.Now()
 	p := Progress{Activity: s.step.activity, Effect: s.step.effect, Press: s.step.press}
 	p.Pending, p.Streaming = s.pendingRequests(now)
+	p.Outstanding = len(p.Streaming) > 0 || s.hasOutstandingRequest()
 	loading := false
 	if t := s.current; t != nil {
 		for _, f := range t.frames {
@@ -77,38 +80,60 @@ func (s *Session) AwaitProgress(ctx context.Context, test func(Progress) bool) e
 	return errors.Join(err, obstacle)
 }
 
-func (s *Session) pendingRequests(now time.Time) (pending, streaming []string) {
-	var ours []*flight
-	more := 0
+// stepRequests lists the open requests that the step waits for, oldest first. In a flood it leaves some out.
+func (s *Session) stepRequests() (ours []*flight) {
 	for _, f := range s.flights {
-		if f.step != s.step.number || f.step == 0 || f.tab != s.current || f.Type == "Document" && f.Status == 0 {
-			continue
-		}
-		if len(ours) < mostEvents {
-			ours = append(ours, f)
-		} else if more++; more > mostEvents {
-			break
+		if f.step == s.step.number && f.step != 0 && f.tab == s.current {
+			if ours = append(ours, f); len(ours) > 2*mostEvents {
+				break
+			}
 		}
 	}
 	slices.SortFunc(ours, func(a, b *flight) int { return cmp.Compare(a.ID, b.ID) })
-	for _, f := range ours {
-		name := f.Method + " " + urls.Relative(f.URL, s.current.main().url)
-		isStream := f.MIMEType == "text/event-stream" || f.MIMEType == "multipart/x-mixed-replace"
+	return ours
+}
+
+func (s *Session) requestName(f *flight) string {
+	return f.Method + " " + urls.Relative(f.URL, s.current.main().url)
+}
+
+func (s *Session) pendingRequests(now time.Time) (pending, streaming []string) {
+	for _, f := range s.stepRequests() {
+		// Late work does not count a body that takes long to come, which is a stream of some other type.
+		isStream := f.isStream() || s.step.catchesUp && f.Status != 0
 		switch {
-		case f.Type == "EventSource" && now.Sub(f.Started) > streamGrace:
-		case !isStream:
-			pending = append(pending, name)
-		case f.Type == "EventSource" || s.step.loads:
+		case f.Type == "Document" && f.Status == 0:
+		case f.Type == "EventSource" && s.step.loads && now.Sub(f.Started) > streamGrace:
+		case !isStream, f.Status == 0 && now.Sub(f.Started) < streamGrace:
+			pending = append(pending, s.requestName(f))
+		case s.step.loads:
 		case now.Sub(f.responded) < streamGrace:
-			pending = append(pending, name)
+			pending = append(pending, s.requestName(f))
 		default:
-			streaming = append(streaming, name+" (still streaming)")
+			streaming = append(streaming, s.requestName(f)+" (still streaming)")
 		}
 	}
-	if more > 0 {
-		pending = append(pending, "more requests")
+	if len(pending) > mostEvents {
+		pending = append(pending[:mostEvents], "more requests")
 	}
 	return pending, streaming
+}
+
+// hasOutstandingRequest says whether any request awaits its answer, whoever sent it.
+func (s *Session) hasOutstandingRequest() bool {
+	for _, f := range s.flights {
+		if f.Type != "Media" && (!f.isStream() || f.Status == 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// MaySkipTime says whether the page's clock may be moved: nobody can be watching, and no other tab shares its time.
+func (s *Session) MaySkipTime() (may bool) {
+	options := s.Browser.Options()
+	s.read(func() { may = len(s.tabs) == 1 })
+	return may && !options.Launch.Headed && options.Attach.Route == ""
 }
 
 // StillPending names what the last step set off and has not ended.

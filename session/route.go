@@ -9,6 +9,9 @@ import (
 func (t *Tab) listen(source *chromium.Target, event chromium.Event) {
 	s := t.session
 	s.update(func() {
+		if source.Kind == chromium.SharedWorker && s.current != nil {
+			t = s.current
+		}
 		switch e := event.(type) {
 		case chromium.Attached:
 			t.onAttached(source)

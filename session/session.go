@@ -40,6 +40,7 @@ type Session struct {
 	// lookups counts the bodies and logged objects that are being read.
 	lookups int
 	step    step
+	late    lateWork
 	events  Events
 	seeds   []seed
 }

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"agent-browser/internal/base/lazy"
@@ -27,6 +26,8 @@ type step struct {
 	number int
 	label  string
 	open   bool
+	// catchesUp means that the step gives no input, and waits for what earlier ones left.
+	catchesUp bool
 	// loads means that the step loaded a document, whose streams are part of the page.
 	loads bool
 	// activity grows whenever the step's work starts or ends.
@@ -51,7 +52,7 @@ func (st *step) openNumber() int {
 // caused says whether the step is to wait for a request.
 func (st *step) caused(sent chromium.RequestSent) bool {
 	switch {
-	case !st.open || slices.Contains(neverAwaited, sent.Type):
+	case !st.open:
 		return false
 	case sent.Cause != chromium.CauseUnknown:
 		return sent.Cause == chromium.CauseStep
@@ -124,7 +125,14 @@ func (s *Session) BeginStep(ctx context.Context, label string, pointerTarget *El
 func (s *Session) BeginBlindStep(label string) {
 	s.update(func() {
 		s.step = step{number: s.step.number + 1, label: label, open: true, downloading: s.step.downloading}
+		s.late.remember(s.step.number, label)
 	})
+}
+
+// StepNumber is the number of the latest step.
+func (s *Session) StepNumber() (number int) {
+	s.read(func() { number = s.step.number })
+	return number
 }
 
 // EndStep stops counting new work.

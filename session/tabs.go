@@ -26,6 +26,8 @@ type Tab struct {
 	// Guarded by Session.mu.
 	ready  bool
 	closed bool
+	// discarded means that it is closed without a word, since the caller never knew of it.
+	discarded bool
 	// lost says why the tab cannot be used any more.
 	lost      *fault.Error
 	opener    *Tab
@@ -140,7 +142,7 @@ func (t *Tab) onClosed() {
 	} else if len(s.tabs) > 0 {
 		s.current = s.tabs[len(s.tabs)-1]
 	}
-	if s.current != nil && t.lost == nil {
+	if s.current != nil && t.lost == nil && !t.discarded {
 		s.events.note(fmt.Sprintf("tab %d closed; now on tab %d", t.ID, s.current.ID))
 	}
 }

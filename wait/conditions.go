@@ -185,7 +185,7 @@ func Load() Condition {
 
 // Idle holds once the network has been quiet for a moment.
 func Idle() Condition {
-	return Condition{Name: "--idle", check: func(_ context.Context, v *state.View) (string, error) {
+	return Condition{Name: "--idle", afterLateWork: true, check: func(_ context.Context, v *state.View) (string, error) {
 		if busy := v.Session.NetworkBusy(); busy != "" {
 			return "the network is not idle: " + busy, nil
 		}
@@ -196,7 +196,7 @@ func Idle() Condition {
 // NoErrors holds while this document has had no error.
 func NoErrors(options report.Options) Condition {
 	options.AllErrors = true
-	return Condition{Name: "--no-errors", final: true, check: func(ctx context.Context, v *state.View) (string, error) {
+	return Condition{Name: "--no-errors", final: true, afterLateWork: true, check: func(ctx context.Context, v *state.View) (string, error) {
 		found := report.GatherErrors(ctx, v.Session, options, false)
 		unmocked := slices.DeleteFunc(found.Network, func(entry report.Entry) bool { return entry.Mocked })
 		if n := len(found.Console) + len(unmocked) + found.Dropped; n > 0 {

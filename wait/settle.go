@@ -16,6 +16,8 @@ import (
 // Grace is how long past a deadline a page may take to answer before it counts as unresponsive.
 const Grace = 600 * time.Millisecond
 
+const frame = 16 * time.Millisecond
+
 // Settled is how a step ended.
 type Settled struct {
 	// Pending names what was still under way.
@@ -23,27 +25,35 @@ type Settled struct {
 	Effect  bool
 	// Frozen means that the page cannot be read: a dialog is open, or the next document has not come.
 	Frozen bool
+	// TimedOut means that the limit ended the wait.
+	TimedOut bool
+	// LeftTimers means that there are timers for the report to list.
+	LeftTimers bool
 }
 
 // Settle waits for what the current step set off, and for that alone. With afterFrame, it first lets the page draw.
-// Next is how the caller will then read the page, if at all.
+// Next is how the caller will then read the page, if at all. Time that is skipped counts towards the limit.
 func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterFrame bool, next page.Reading) (Settled, error) {
 	deadline := time.Now().Add(limit)
-	waiting, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
 	asking, cancel := context.WithDeadline(ctx, deadline.Add(Grace))
 	defer cancel()
 
 	var settled Settled
+	pace := page.Pace{Step: s.StepNumber(), AfterFrame: afterFrame, MaySkip: ctx.Value(realTime{}) == nil}
 	for {
 		// The page is asked last, so that asking does not slow its load.
-		err := s.AwaitProgress(waiting, func(p session.Progress) bool { return len(p.Pending) == 0 })
+		err := awaitBrowser(ctx, s, deadline)
 		before := s.Progress()
-		var inPage page.Settled
-		if err == nil || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-			inPage, err = settleDocuments(asking, s, time.Until(deadline), afterFrame, next)
+		var inPage merged
+		if err == nil {
+			pace.Limit, pace.MaySkip = max(0, time.Until(deadline).Milliseconds()-pace.Skip), pace.MaySkip && s.MaySkipTime()
+			if before.Outstanding {
+				pace.Skip = 0
+			}
+			inPage, err = settleDocuments(asking, s, pace, next)
 		}
 		after := s.Progress()
+		deadline = deadline.Add(-time.Duration(inPage.Clock.Skipped) * time.Millisecond)
 		settled.Effect = settled.Effect || inPage.Effect || after.Effect
 		switch {
 		case fault.Is(err, fault.DialogOpen):
@@ -51,42 +61,74 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 		case err != nil && !errors.Is(err, browser.ErrDocumentGone):
 			return settled, err
 		}
-		quiet := err == nil && !inPage.TimedOut && !inPage.Busy && len(after.Pending) == 0 && after.Activity == before.Activity
-		if quiet || waiting.Err() != nil {
-			settled.Frozen = after.Navigating
+		waits := inPage.TimedOut || inPage.Idle
+		quiet := err == nil && !waits && !inPage.Busy && len(after.Pending) == 0 && after.Activity == before.Activity
+		if quiet || !time.Now().Before(deadline) || ctx.Err() != nil {
+			s.NoteLateTimers(inPage.Later)
+			settled.Frozen, settled.TimedOut, settled.LeftTimers = after.Navigating, !quiet, len(inPage.Later) > 0
+			settled.Effect = settled.Effect || inPage.Idle
 			settled.Pending = slices.Concat(after.Pending, after.Streaming, inPage.Pending, inPage.Abandoned)
-			if len(settled.Pending) == 0 && !quiet && (inPage.TimedOut || err != nil) {
+			if len(settled.Pending) == 0 && !quiet && (waits || err != nil) {
 				settled.Pending = []string{"the page is still busy"}
 			}
 			return settled, ctx.Err()
 		}
-		afterFrame = false
+		pace = nextPace(asking, s, pace, inPage, time.Until(deadline))
 	}
 }
 
-// settleDocuments merges the results of every frame.
-func settleDocuments(ctx context.Context, s *session.Session, limit time.Duration, afterFrame bool, next page.Reading) (merged page.Settled, err error) {
+// awaitBrowser waits for the step's work outside the page. Reaching the deadline is no error.
+func awaitBrowser(ctx context.Context, s *session.Session, deadline time.Time) error {
+	waiting, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	err := s.AwaitProgress(waiting, func(p session.Progress) bool { return len(p.Pending) == 0 })
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return nil
+	}
+	return err
+}
+
+// merged is the state of every document of a tab, taken together.
+type merged struct {
+	page.Settled
+	documents int
+}
+
+func settleDocuments(ctx context.Context, s *session.Session, pace page.Pace, next page.Reading) (merged, error) {
 	tab, err := s.Current()
 	if err != nil {
-		return merged, err
+		return merged{}, err
 	}
 	documents, err := tab.Documents(ctx)
 	if err != nil {
-		return merged, err
+		return merged{}, err
 	}
 	if len(documents) > 1 {
 		next = ""
 	}
 	results := make([]page.Settled, len(documents))
 	err = session.Each(documents, func(i int, d *session.Document) (err error) {
-		results[i], err = d.Settle(ctx, max(limit, 0), afterFrame, next)
+		results[i], err = d.Settle(ctx, pace, next)
 		return err
 	})
-	for _, result := range results {
-		merged.Pending, merged.Abandoned = append(merged.Pending, result.Pending...), append(merged.Abandoned, result.Abandoned...)
-		merged.TimedOut, merged.Effect = merged.TimedOut || result.TimedOut, merged.Effect || result.Effect
+	return merge(results), err
+}
+
+func merge(results []page.Settled) merged {
+	all := merged{documents: len(results)}
+	for i, result := range results {
+		all.Pending, all.Abandoned = append(all.Pending, result.Pending...), append(all.Abandoned, result.Abandoned...)
+		all.TimedOut, all.Effect, all.Idle = all.TimedOut || result.TimedOut, all.Effect || result.Effect, all.Idle || result.Idle
 		// One frame's work can set off another's after that one has answered.
-		merged.Busy = merged.Busy || result.Busy && len(documents) > 1
+		all.Busy = all.Busy || result.Busy && len(results) > 1
+		all.Later = append(all.Later, result.Later...)
+		if i == 0 {
+			all.Clock = result.Clock
+		}
+		all.Clock = page.Clock{
+			IdleFor: min(all.Clock.IdleFor, result.Clock.IdleFor), Lead: max(all.Clock.Lead, result.Clock.Lead),
+			Skipped: max(all.Clock.Skipped, result.Clock.Skipped), Stirred: all.Clock.Stirred || result.Clock.Stirred,
+		}
 	}
-	return merged, err
+	return all
 }

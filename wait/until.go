@@ -1,8 +1,10 @@
 package wait
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,14 +26,46 @@ type Condition struct {
 	check func(context.Context, *state.View) (instead string, err error)
 	// final means that once it has failed it cannot come true.
 	final bool
+	// afterLateWork means that it is judged last, once what the steps left behind has finished.
+	afterLateWork bool
 }
 
 // Turn runs a check when no other command is using the session, whose view a restart may have replaced.
 type Turn func(ctx context.Context, check func(*state.View) error) error
 
 // Until waits until all the conditions hold at once, across navigations. It returns a step for each.
-func Until(ctx context.Context, turn Turn, conditions []Condition, limit time.Duration) ([]report.Step, error) {
+// Those that count late work come last in conditions, and are judged once the others have held.
+func Until(ctx context.Context, turn Turn, conditions []Condition, late LateWork, limit time.Duration) ([]report.Step, error) {
 	deadline := time.Now().Add(limit)
+	split := slices.IndexFunc(conditions, func(c Condition) bool { return c.afterLateWork })
+	if split < 0 {
+		return poll(ctx, turn, conditions, deadline, limit)
+	}
+	steps, failure := poll(ctx, turn, conditions[:split], deadline, limit)
+	if failure != nil && steps == nil {
+		return nil, failure
+	}
+	last := conditions[split:]
+	if failure == nil {
+		started := time.Now()
+		instead, err := late.finish(ctx, turn, deadline)
+		if err != nil {
+			return nil, err
+		}
+		if deadline = deadline.Add(time.Since(started)); instead != "" {
+			for _, condition := range last {
+				steps = append(steps, report.Step{Status: report.StepFailed, Action: condition.Name})
+			}
+			return steps, fault.New(fault.Timeout, "after %v, %s", limit, instead).
+				WithHint("if it is only slow, allow more with --timeout MS; if it is meant to stay open, list it in the ignoreErrors setting")
+		}
+	}
+	lastSteps, lastFailure := poll(ctx, turn, last, deadline, limit)
+	return append(steps, lastSteps...), cmp.Or(failure, lastFailure)
+}
+
+// poll checks the conditions until they all hold at once.
+func poll(ctx context.Context, turn Turn, conditions []Condition, deadline time.Time, limit time.Duration) ([]report.Step, error) {
 	instead := make([]string, len(conditions))
 	for {
 		var obstacle error

@@ -68,6 +68,7 @@ func newSite(dir string) *site {
 		}
 	})
 	mux.HandleFunc("/release/{name}", func(_ http.ResponseWriter, r *http.Request) { s.release(r.PathValue("name")) })
+	mux.HandleFunc("/now", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, time.Now().UnixMilli()) })
 	mux.HandleFunc("/stream", stream)
 	mux.HandleFunc("/socket", echoSocket)
 	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
@@ -133,11 +134,15 @@ func stream(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// echoSocket answers each message, after an acknowledgement if the query has ack.
 func echoSocket(w http.ResponseWriter, r *http.Request) {
 	socket, err := websocket.Accept(w, r, nil)
 	for err == nil {
 		var message []byte
 		if _, message, err = socket.Read(r.Context()); err == nil {
+			if r.URL.Query().Has("ack") {
+				_ = socket.Write(r.Context(), websocket.MessageText, []byte("ack"))
+			}
 			delay(r)
 			err = socket.Write(r.Context(), websocket.MessageText, append([]byte("echo "), message...))
 		}

@@ -75,6 +75,9 @@ func (c *Call) dispatch(ctx context.Context, command any) (result Result, err er
 	perform := func() {
 		ctx, cancel := context.WithTimeout(ctx, c.duration(command))
 		defer cancel()
+		if c.Settings.RealTime {
+			ctx = wait.InRealTime(ctx)
+		}
 		if reporter, ok := command.(Reporter); ok {
 			outcome, err = reporter.Perform(ctx, c)
 		} else {

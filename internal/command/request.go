@@ -23,6 +23,8 @@ type Caller struct {
 	Settings config.Settings `json:"settings"`
 	// Environment is sent only with a command that starts processes.
 	Environment []string `json:"environment,omitempty"`
+	// EndsFlow marks the check that follows a flow's last line.
+	EndsFlow bool `json:"endsFlow,omitempty"`
 }
 
 // NewCaller describes this process.

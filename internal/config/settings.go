@@ -30,6 +30,7 @@ type Settings struct {
 	StorageStatePath string     `json:"storageStatePath" env:"STORAGE_STATE_PATH" path:"file" help:"A Playwright storage state that new sessions start from."`
 	Timeout          int        `json:"timeout" env:"TIMEOUT" min:"0" max:"3600000" help:"The default for --timeout, in ms; 0 leaves each command its own."`
 	IdleTimeout      int        `json:"idleTimeout" env:"IDLE_TIMEOUT" min:"0" max:"2000000000" help:"A headless session ends after this many idle ms; 0 is never."`
+	RealTime         bool       `json:"realTime" env:"REAL_TIME" help:"Wait for timers and animations, and never skip idle time."`
 	BaseURL          string     `json:"baseURL" env:"BASE_URL" help:"What a URL that starts with / is relative to."`
 	Serve            string     `json:"serve" env:"SERVE" help:"The command that starts the app's dev server."`
 	IgnoreErrors     []string   `json:"ignoreErrors" env:"IGNORE_ERRORS" help:"Errors that contain one of these texts, or match one written as /regexp/, are left out."`

@@ -79,11 +79,15 @@ type run struct {
 }
 
 func (r *run) send(ctx context.Context, parsed any) command.Reply {
+	return r.here.Runner.Run(ctx, r.request(parsed))
+}
+
+func (r *run) request(parsed any) command.Request {
 	request := r.here.Request(r.here.Commands.SpecOf(parsed), parsed)
 	request.Session, request.Strict, request.Dir, request.Secrets = r.session, true, r.flow.dir, r.flow.secrets
 	request.Settings.IgnoreErrors = slices.Concat(request.Settings.IgnoreErrors, r.flow.allowed)
 	request.Settings.Screenshot.Type, request.Settings.Screenshot.Quality, request.Settings.Screenshot.FullPage = "jpeg", pictureQuality, false
-	return r.here.Runner.Run(ctx, request)
+	return request
 }
 
 func (r *run) perform(ctx context.Context) *result {
@@ -91,7 +95,10 @@ func (r *run) perform(ctx context.Context) *result {
 	defer r.send(context.WithoutCancel(ctx), &sessions.Close{})
 	done := &result{File: r.flow.name, OK: true}
 	for i, l := range r.flow.lines {
-		current, failure := r.performLine(ctx, l, i == len(r.flow.lines)-1)
+		current, failure := r.performLine(ctx, l)
+		if failure == nil && i == len(r.flow.lines)-1 {
+			failure = r.finish(ctx, &current)
+		}
 		if failure != nil || r.test.Report != "" {
 			done.Steps = append(done.Steps, current)
 		}
@@ -112,7 +119,7 @@ func (r *run) perform(ctx context.Context) *result {
 	return done
 }
 
-func (r *run) performLine(ctx context.Context, l line, isLast bool) (step, *fault.Error) {
+func (r *run) performLine(ctx context.Context, l line) (step, *fault.Error) {
 	started, parsed := time.Now(), l.Command
 	if shot, isShot := parsed.(*observe.Screenshot); isShot {
 		own := *shot
@@ -126,18 +133,25 @@ func (r *run) performLine(ctx context.Context, l line, isLast bool) (step, *faul
 	}
 	current.Output = append(reply.Lines(), reply.FailureLines()...)
 	failure := reply.Failure
-	// A command that prints no report cannot tell of the errors that it caused, or of the page when it fails.
-	if !reply.FailureShown && (isLast || failure != nil) {
-		if state := r.send(ctx, &loop.State{Reporting: command.Reporting{NoState: failure == nil}}); failure != nil {
-			current.Output = append(current.Output, state.Lines()...)
-		} else if failure = state.Failure; failure != nil {
-			current.Output = append(state.Lines(), state.FailureLines()...)
-		}
+	// A command that prints no report cannot tell of the page when it fails.
+	if !reply.FailureShown && failure != nil {
+		current.Output = append(current.Output, r.send(ctx, &loop.State{}).Lines()...)
 	}
 	if current.OK, current.Millis = failure == nil, time.Since(started).Milliseconds(); r.test.Report != "" {
 		current.Pictures = r.pictures(ctx, cmp.Or(taken, &observe.Picture{}))
 	}
 	return current, failure
+}
+
+// finish lets the work that the steps left run, and fails the last line if that, or a line with no report, caused an error.
+func (r *run) finish(ctx context.Context, last *step) *fault.Error {
+	request := r.request(&loop.Expect{Wait: loop.Wait{Conditions: loop.Conditions{NoErrors: true}, Reporting: command.Reporting{NoState: true}}})
+	request.EndsFlow = true
+	reply := r.here.Runner.Run(ctx, request)
+	if reply.Failure != nil {
+		last.OK, last.Output = false, slices.Concat(styled.All(styled.Plain, "At the end of the flow:"), reply.Lines(), reply.FailureLines())
+	}
+	return reply.Failure
 }
 
 // picture is nil where none can be taken, as under a dialog.

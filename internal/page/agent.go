@@ -59,6 +59,10 @@ type Settled struct {
 	// Busy means that work started or ended since the last call.
 	Busy   bool `json:"busy"`
 	Effect bool `json:"effect"`
+	// Idle means that the step waits only for timers and animations, and that the caller may skip time.
+	Idle  bool        `json:"idle"`
+	Clock Clock       `json:"clock"`
+	Later []LateTimer `json:"later"`
 }
 
 // readAhead names what the daemon will ask for once the step has settled.
@@ -75,11 +79,11 @@ type settledWithPage struct {
 	Field    *Field         `json:"field,omitempty"`
 }
 
-// Settle waits for the step's work, after the next frame if afterFrame is set. Unless next is empty,
+// Settle waits for the step's work. Unless next is empty,
 // it may fetch that Snapshot ahead of time, and the approached Field.
-func (a *Agent) Settle(ctx context.Context, limit time.Duration, afterFrame bool, next Reading) (Settled, error) {
+func (a *Agent) Settle(ctx context.Context, pace Pace, next Reading) (Settled, error) {
 	a.ahead = nil
-	reply, err := a.step.Settle(ctx, limit.Milliseconds(), afterFrame, readAhead{next, a.version, a.approached})
+	reply, err := a.step.Settle(ctx, pace, readAhead{next, a.version, a.approached})
 	if a.fieldAhead.Store(reply.Field); reply.Snapshot != nil {
 		a.ahead = &snapshotAhead{a.apply(*reply.Snapshot), next, reply.Step, time.Now()}
 	}

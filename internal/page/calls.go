@@ -18,6 +18,8 @@ type Calls struct {
 	// Text is the visible text of an element, or of the document when id is 0. Unless enough is empty, it may end after that.
 	Text func(ctx context.Context, id int, includeHidden bool, enough string) (Text, error)
 
+	// CatchUp begins a step that waits for what earlier ones left, with their timers of up to longestMS.
+	CatchUp func(ctx context.Context, longestMS int64) error
 	// NextFrame returns once the document has been drawn.
 	NextFrame func(ctx context.Context) error
 	// NextChange returns when the DOM changes, or after the limit.
@@ -74,7 +76,7 @@ type Calls struct {
 type stepCalls struct {
 	Approach func(ctx context.Context, id int, how Approach) (Aim, error)
 	Begin    func(ctx context.Context, pointerTarget *int) error
-	Settle   func(ctx context.Context, limitMS int64, afterFrame bool, next readAhead) (settledWithPage, error)
+	Settle   func(ctx context.Context, pace Pace, next readAhead) (settledWithPage, error)
 	Field    func(ctx context.Context, id int) (Field, error)
 	Snapshot func(ctx context.Context, have int, reading Reading) (snapshotPatch, error)
 	End      func(ctx context.Context, step int) error

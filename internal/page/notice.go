@@ -19,4 +19,6 @@ const (
 	PointerLanded  NoticeKind = "pointerLanded"
 	PointerBlocked NoticeKind = "pointerBlocked"
 	ClickLost      NoticeKind = "clickLost"
+	// LateWork has the number of the step whose work is about to run, or 0 once it has.
+	LateWork NoticeKind = "lateWork"
 )

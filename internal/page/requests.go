@@ -10,6 +10,8 @@ const (
 	// RequestOfStep is the function through which the hook sends a request that the step caused,
 	// so that its initiator stack says so.
 	RequestOfStep = "requestOfStep"
+	// RequestOfEarlierStep is the one for a request that a step caused after it had ended.
+	RequestOfEarlierStep = "requestOfEarlierStep"
 	// RequestInBackground is the one for any other request.
 	RequestInBackground = "requestInBackground"
 )

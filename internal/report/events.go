@@ -25,6 +25,7 @@ type Events struct {
 	Downloads []session.Download `json:"downloads,omitempty"`
 	Requests  []string           `json:"requests,omitempty"`
 	Pending   []string           `json:"pending,omitempty"`
+	Later     []string           `json:"later,omitempty"`
 	Invalid   []string           `json:"invalid,omitempty"`
 	Seen      []string           `json:"seen,omitempty" mask:"shown"`
 }
@@ -102,6 +103,7 @@ func (e Events) lines(base string) (lines []styled.Line) {
 		add(styled.Warning, "Dialog", fmt.Sprintf("%s %s (%s)", dialog.Type, text.Quote(dialog.Message), outcome))
 	}
 	add(styled.Warning, "Pending", e.Pending...)
+	add(styled.Warning, "Later", e.Later...)
 	for _, note := range e.Notes {
 		add(styled.Warning, "Note", note)
 	}

@@ -128,7 +128,9 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 		at = tab.Location()
 		r.Viewpoint.URL, r.Viewpoint.Tab = at.URL, tab.ID
 	}
-	r.Events = gatherEvents(s.TakeEvents(!options.NoState), at, s.Tabs(), outcome.Pending)
+	happened := s.TakeEvents(!options.NoState)
+	r.Events = gatherEvents(happened, at, s.Tabs(), outcome.Pending)
+	r.Events.Later = describeTimers(ctx, s, happened.Later)
 	if !options.NoState && at.URL != "" {
 		r.State = &Page{URL: text.Clip(at.URL, 500), Lines: []styled.Line{}, Elements: []Element{}}
 	}

@@ -58,6 +58,8 @@ type Request struct {
 	// RedirectedTo is the ID of the next hop.
 	RedirectedTo int `json:"redirectedTo,omitempty"`
 
+	// Background means that the hook knows that no step caused it.
+	Background      bool              `json:"-"`
 	Started         time.Time         `json:"-"`
 	MIMEType        string            `json:"-"`
 	RequestHeaders  map[string]string `json:"-"`

@@ -57,7 +57,7 @@ func (b *Browser) Watch(ctx context.Context, session string) error {
 	b.mu.Lock()
 	b.root = &session
 	b.mu.Unlock()
-	_, err := b.conn.Call(ctx, session, "Target.setAutoAttach", autoAttach("page"))
+	_, err := b.conn.Call(ctx, session, "Target.setAutoAttach", autoAttach(string(Tab), string(SharedWorker)))
 	return err
 }
 
@@ -142,6 +142,14 @@ func (b *Browser) attach(parent *Target, attached attachment) {
 	}
 	if t.tab = t; parent != nil {
 		t.tab, t.context = parent.tab, parent.context
+	} else if t.Kind == SharedWorker {
+		// It belongs to no tab. All tabs of a context are heard by one session, so any will do.
+		tabs := b.targets(func(tab *Target) bool { return tab.Kind == Tab && tab.context == t.context && tab.listened.Load() })
+		if len(tabs) == 0 {
+			t.Resume()
+			return
+		}
+		t.tab = tabs[0]
 	}
 	b.mu.Lock()
 	b.bySession[t.session] = t

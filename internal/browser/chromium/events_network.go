@@ -16,6 +16,7 @@ type Cause int
 const (
 	CauseUnknown Cause = iota
 	CauseStep
+	CauseEarlierStep
 	CauseBackground
 )
 
@@ -139,6 +140,8 @@ func causeOf(stack protocolStack) Cause {
 		case frame.URL != page.ScriptURL:
 		case frame.FunctionName == page.RequestOfStep:
 			return CauseStep
+		case frame.FunctionName == page.RequestOfEarlierStep:
+			return CauseEarlierStep
 		case frame.FunctionName == page.RequestInBackground:
 			return CauseBackground
 		}

@@ -23,6 +23,7 @@ const (
 	Tab           Kind = "page"
 	RemoteFrame   Kind = "iframe"
 	Worker        Kind = "worker"
+	SharedWorker  Kind = "shared_worker"
 	ServiceWorker Kind = "service_worker"
 )
 

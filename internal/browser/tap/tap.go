@@ -96,7 +96,8 @@ func (t *Tap) passToDriver(m cdp.Message, encoded []byte) {
 		return
 	}
 	if m.Method == "Target.attachedToTarget" {
-		if attached := cdp.Decode[targetEvent](m.Params); attached.TargetInfo.Type == string(chromium.Worker) {
+		attached := cdp.Decode[targetEvent](m.Params)
+		if kind := chromium.Kind(attached.TargetInfo.Type); kind == chromium.Worker || kind == chromium.SharedWorker {
 			t.workers.Store(attached.SessionID, attached.TargetInfo.TargetID)
 		}
 	}

@@ -27,8 +27,8 @@ type Conditions struct {
 	Request     []string `sep:"none" placeholder:"PATTERN" json:"request,omitempty" help:"Such as 'POST /api/x 201', since the last open or act began."`
 	JS          []string `sep:"none" placeholder:"CODE" json:"js,omitempty" help:"The expression is truthy."`
 	Load        bool     `json:"load,omitempty" help:"The page has loaded."`
-	Idle        bool     `json:"idle,omitempty" help:"No request for 500 ms."`
-	NoErrors    bool     `json:"noErrors,omitempty" help:"This page has had no error."`
+	Idle        bool     `json:"idle,omitempty" help:"Late work has finished, and then no request for 500 ms."`
+	NoErrors    bool     `json:"noErrors,omitempty" help:"Late work has finished, and this page has had no error."`
 	Attached    bool     `json:"attached,omitempty" help:"Count hidden text and elements too."`
 }
 
@@ -115,7 +115,9 @@ func splitCount(written string) (target.Target, int, error) {
 }
 
 // Duration implements command.Lasting.
-func (*Wait) Duration(timeout time.Duration) time.Duration { return actions.StepDuration(timeout) }
+func (*Wait) Duration(timeout time.Duration) time.Duration {
+	return actions.StepDuration(timeout) + 2*wait.FinalTimers
+}
 
 // Perform implements command.Reporter.
 func (w *Wait) Perform(ctx context.Context, c *command.Call) (outcome report.Outcome, err error) {
@@ -142,7 +144,11 @@ func (w *Wait) Perform(ctx context.Context, c *command.Call) (outcome report.Out
 			return check(v)
 		})
 	}
-	outcome.Steps, outcome.Failure = wait.Until(ctx, turn, conditions, c.Limit)
+	late := wait.LateWork{LongestTimer: wait.LaterTimers, Ignore: c.Report.Ignore}
+	if c.EndsFlow {
+		late.LongestTimer = wait.FinalTimers
+	}
+	outcome.Steps, outcome.Failure = wait.Until(ctx, turn, conditions, late, c.Limit)
 	if first == nil {
 		return outcome, outcome.Failure
 	}

@@ -6,11 +6,16 @@ export const CallFunction = "request => globalThis.agentBrowser?.call(request)";
 export const ClockEvent = "agent-browser:clock";
 export const ElementFunction = "id => agentBrowser.elementOf(id)";
 export const InView = 1;
+export const LongestAwaitedTimer = 500;
+export const LongestFinalTimer = 10000;
+export const LongestLaterTimer = 2999;
 export const PollingRounds = 3;
 export const RequestInBackground = "requestInBackground";
+export const RequestOfEarlierStep = "requestOfEarlierStep";
 export const RequestOfStep = "requestOfStep";
 export const Row = 2;
 export const ScriptURL = "agent-browser:page";
+export const ShortestSkip = 4;
 export const ShowPickerFunction = "id => agentBrowser.showPicker(id)";
 export const VaryingInURL = "\\?.*|\\d+";
 export const World = "agent-browser";
@@ -60,6 +65,7 @@ export interface Calls {
   idsInside: (id: number) => number[] | Promise<number[]>;
   address: (id: number) => Address | Promise<Address>;
   text: (id: number, includeHidden: boolean, enough: string) => Text | Promise<Text>;
+  catchUp: (longestMS: number) => void | Promise<void>;
   nextFrame: () => void | Promise<void>;
   nextChange: (limitMS: number) => void | Promise<void>;
   dropPoint: (id: number, from: Point) => Aim | Promise<Aim>;
@@ -82,6 +88,13 @@ export interface Calls {
   prepareForScreenshot: () => Point | Promise<Point>;
   readStorage: (area: StorageArea) => StorageItem[] | Promise<StorageItem[]>;
   writeStorage: (area: StorageArea, key: string | null, value: string | null) => void | Promise<void>;
+}
+
+export interface Clock {
+  idleFor: number;
+  lead: number;
+  skipped: number;
+  stirred: boolean;
 }
 
 export type Engine = "css" | "label" | "placeholder" | "role" | "testid" | "text";
@@ -143,6 +156,13 @@ export interface Inspection {
   css: string[];
 }
 
+export interface LateTimer {
+  step: number;
+  length: number;
+  firesIn: number;
+  stack: string;
+}
+
 export interface Match {
   id: number;
   rank: number;
@@ -166,7 +186,7 @@ export interface Notice {
   text: string;
 }
 
-export type NoticeKind = "chooser" | "clickLost" | "download" | "invalid" | "pointerBlocked" | "pointerLanded" | "secret" | "seen";
+export type NoticeKind = "chooser" | "clickLost" | "download" | "invalid" | "lateWork" | "pointerBlocked" | "pointerLanded" | "secret" | "seen";
 
 export type Obstacle = "covered" | "disabled" | "hidden" | "moving" | "offscreen";
 
@@ -177,6 +197,15 @@ export interface Option {
   disabled: boolean;
   selected?: boolean;
   multiple?: boolean;
+}
+
+export interface Pace {
+  step: number;
+  limit: number;
+  afterFrame: boolean;
+  maySkip: boolean;
+  skip: number;
+  lead: number;
 }
 
 export interface Piece {
@@ -227,6 +256,9 @@ export interface Settled {
   abandoned: string[];
   busy: boolean;
   effect: boolean;
+  idle: boolean;
+  clock: Clock;
+  later: LateTimer[];
 }
 
 export interface SettledWithPage extends Settled {
@@ -253,7 +285,7 @@ export type State = unknown[];
 export interface StepCalls {
   approach: (id: number, how: Approach) => Aim | Promise<Aim>;
   begin: (pointerTarget: number | null) => void | Promise<void>;
-  settle: (limitMS: number, afterFrame: boolean, next: ReadAhead) => SettledWithPage | Promise<SettledWithPage>;
+  settle: (pace: Pace, next: ReadAhead) => SettledWithPage | Promise<SettledWithPage>;
   field: (id: number) => Field | Promise<Field>;
   snapshot: (have: number, reading: Reading) => SnapshotPatch | Promise<SnapshotPatch>;
   end: (step: number) => void | Promise<void>;

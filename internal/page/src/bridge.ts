@@ -1,10 +1,14 @@
 // What the hook (in the app's world) and the agent (in an isolated world) say to each other.
 // The two worlds share nothing but the DOM, so they talk through events on a private EventTarget.
+import type { LateTimer } from "../generated/protocol";
 
 /** Sent once on the window; its relatedTarget is the private bus. */
 export const HELLO = "agent-browser:hello";
 /** Cancelled by a hook that is already installed. */
 export const PROBE = "agent-browser:probe";
+
+/** Sent by a new frame's hook to its parent's, which writes its lead into the detail. */
+export const INHERIT = "agent-browser:inherit";
 
 /** Who set off the code that is running now. */
 export type Cause = "step" | "background" | "unknown";
@@ -19,6 +23,8 @@ export interface WorkStatus {
   activity: number;
   /** Grows whenever a task is posted through a message port, as UI schedulers do. */
   posts: number;
+  /** Grows whenever any tracked callback runs, the step's or not. */
+  callbacks: number;
   /** The app uses observers that fire on the next frame. */
   observes: boolean;
   /** The step did something that the DOM does not show. */
@@ -27,11 +33,34 @@ export interface WorkStatus {
   abandoned: string[];
 }
 
+export interface ClockStatus {
+  /** How long nothing will happen in this document. It is 0 while anything is under way that the clock does not drive. */
+  idleFor: number;
+  /** How far the page's date is ahead of the real one. */
+  lead: number;
+  /** A script is drawing frame after frame. */
+  looping: boolean;
+}
+
 export interface Questions {
   begin: undefined;
+  /** Begins, or carries on, a step that takes over what earlier ones left, with their timers of up to the given length. */
+  catchUp: undefined;
+  /** Gives the step under way the number that the daemon knows it by. */
+  number: undefined;
   end: undefined;
   status: WorkStatus;
-  cause: Cause;
+  /** Tells of a change to the DOM, with 1 if it was to more than attributes. The answer is who made it. */
+  changed: Cause;
+  /** The timers that a report may list, and the lengths of all that the step under way has left running. */
+  late: { timers: LateTimer[]; lengths: number[] };
+  clock: ClockStatus;
+  /** Moves the clocks forward by the given time. */
+  skip: undefined;
+  /** Moves the date forward to the given lead. */
+  align: undefined;
+  /** Says that a command is using the page, whose clocks must then run at full speed. */
+  inUse: undefined;
   marks: undefined;
   listensToKeys: boolean;
 }

@@ -13,20 +13,20 @@ function changesOnlyPaint(effect: KeyframeEffect): boolean {
   return effect.getKeyframes().every((frame) => Object.keys(frame).every((key) => KEYFRAME_FIELDS.has(key) || PAINT_ONLY.test(key)));
 }
 
-function playingAnimations(): Animation[] {
+export function playingAnimations(): Animation[] {
   return allRoots()
     .flatMap((root) => root.getAnimations())
     .filter((animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline);
 }
 
+const canMove = (animation: Animation) => animation instanceof CSSAnimation || !changesOnlyPaint(animation.effect as KeyframeEffect);
+
 /** Running animations that can move, show or hide something. */
-export function runningAnimations(): Animation[] {
-  return playingAnimations().filter((animation) => animation instanceof CSSAnimation || !changesOnlyPaint(animation.effect as KeyframeEffect));
-}
+export const runningAnimations = () => playingAnimations().filter(canMove);
 
 const lengthOf = (animation: Animation) => Number(animation.effect!.getComputedTiming().endTime);
 
-export async function finishing(animations: Animation[], ms: number): Promise<void> {
+async function finishing(animations: Animation[], ms: number): Promise<void> {
   await until(ms, (done) => void Promise.allSettled(animations.map((animation) => animation.finished)).then(done));
   // The frame after an animation fires its end event.
   await nextFrame();
@@ -39,15 +39,45 @@ export async function shortAnimationsEnded(): Promise<void> {
 }
 
 /** One that a script made, or whose end anything but a framework's root listens for, may set off work. */
-function isMereRipple(animation: Animation): boolean {
+function isHeard(animation: Animation): boolean {
   const { target } = animation.effect as KeyframeEffect;
   const listens = (el: Element) => marksOf(el)?.has("animationEnd") && !marksOf(el)!.has("frameworkRoot");
   const fromCSS = animation instanceof CSSAnimation || animation instanceof CSSTransition;
-  return fromCSS && target !== null && isDecoration(target) && !closest(target, listens);
+  return !fromCSS || target === null || closest(target, listens) !== null;
 }
+
+const isRipple = (animation: Animation) => {
+  const { target } = animation.effect as KeyframeEffect;
+  return target !== null && isDecoration(target);
+};
+
+/** The lengths of the ripples that are running. */
+export const rippleLengths = () => playingAnimations().filter(isRipple).map(lengthOf);
+
+/** Whether the app may act on its end. */
+export const endMatters = (animation: Animation) => (canMove(animation) && !isRipple(animation)) || isHeard(animation);
+
+export const isOfViewTransition = (animation: Animation) => !!(animation.effect as KeyframeEffect).pseudoElement?.startsWith("::view-transition");
 
 export function isWorthWaiting(animation: Animation): boolean {
   const { target, pseudoElement } = animation.effect as KeyframeEffect;
-  const limit = target?.hasChildNodes() && !pseudoElement ? LONGEST_ANIMATION_MS : LONGEST_EMPTY_ANIMATION_MS;
-  return lengthOf(animation) <= limit && !isMereRipple(animation);
+  const isEmpty = !target?.hasChildNodes() || (pseudoElement !== null && !isOfViewTransition(animation));
+  const limit = isEmpty ? LONGEST_EMPTY_ANIMATION_MS : LONGEST_ANIMATION_MS;
+  return lengthOf(animation) <= limit && canMove(animation) && endMatters(animation);
 }
+
+/** The time until it ends, which is infinite for one that loops or stands still. */
+export function timeLeft(animation: Animation): number {
+  const { playbackRate } = animation;
+  const at = Number(animation.currentTime);
+  return playbackRate === 0 ? Infinity : (playbackRate > 0 ? lengthOf(animation) - at : at) / Math.abs(playbackRate);
+}
+
+export function advance(animation: Animation, ms: number): void {
+  if (timeLeft(animation) <= ms) animation.currentTime = animation.playbackRate > 0 ? lengthOf(animation) : 0;
+  else animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
+}
+
+/** From the call that starts a view transition until its last animation has ended. */
+export const isInViewTransition = () =>
+  CSS.supports("selector(:active-view-transition)") && !!document.documentElement?.matches(":active-view-transition");

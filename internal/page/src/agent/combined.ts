@@ -1,5 +1,5 @@
 // Calls that do the work of several, since a round trip costs more than most of them do.
-import type { Aim, Approach, ReadAhead, SettledWithPage } from "../../generated/protocol";
+import type { Aim, Approach, Pace, ReadAhead, SettledWithPage } from "../../generated/protocol";
 import { addressOf } from "./address";
 import { CallError } from "./failure";
 import { field, fieldFor } from "./fields";
@@ -13,16 +13,16 @@ export async function approach(id: number, how: Approach): Promise<Aim> {
   if (how.ifUnchanged && hasChanged()) throw new CallError("pageChanged", "the page has changed");
   // What wraps a field may be a whole row, whose middle is not the field.
   const target = how.asField ? lend(fieldFor(elementOf(id))) : id;
-  const aimed = await aim(target, how.enabled);
+  const aimed = await aim(target, how.enabled, () => begin(null));
   const begun = how.begin !== undefined && !aimed.obstacle && !aimed.scrolled;
   if (begun) begin(how.begin === "guarded" ? target : null);
   return { ...aimed, begun, address: how.withAddress ? addressOf(elementOf(id)) : undefined, field: how.asField ? field(target) : undefined };
 }
 
 /** What would be asked for next comes along: the field, and the snapshot unless there was work to wait for. */
-export async function settleAndRead(ms: number, afterFrame: boolean, next: ReadAhead): Promise<SettledWithPage> {
-  const settled = await settle(ms, afterFrame);
-  if (!next.reading || settled.timedOut) return settled;
+export async function settleAndRead(pace: Pace, next: ReadAhead): Promise<SettledWithPage> {
+  const settled = await settle(pace);
+  if (!next.reading || settled.timedOut || settled.idle) return settled;
   return {
     ...settled,
     field: isPresent(next.field) ? field(next.field) : undefined,

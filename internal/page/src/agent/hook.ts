@@ -13,10 +13,10 @@ bus.addEventListener("answer", (event) => {
 });
 
 /** Returns undefined where there is no hook, as in a frame that may not run scripts. */
-export function ask<Q extends keyof Questions>(question: Q): Questions[Q] | undefined {
+export function ask<Q extends keyof Questions>(question: Q, value = 0): Questions[Q] | undefined {
   if (!answered) dispatchEvent(hello);
   answer = undefined;
-  bus.dispatchEvent(new CustomEvent("ask", { detail: question }));
+  bus.dispatchEvent(new CustomEvent("ask", { detail: { question, value } }));
   return answer as Questions[Q] | undefined;
 }
 
@@ -24,6 +24,12 @@ export function onMark(receive: (node: Node, mark: Mark) => void): void {
   bus.addEventListener("mark", (event) => receive(hello.relatedTarget as Node, (event as CustomEvent<Mark>).detail));
 }
 
-export function onIdle(notify: () => void, signal: AbortSignal): void {
-  bus.addEventListener("idle", notify, { signal });
+/** Calls back when a piece of work ends. */
+export function onProgress(notify: () => void, signal: AbortSignal): void {
+  bus.addEventListener("progress", notify, { signal });
+}
+
+/** Calls back with a step's number when work that it left begins to run, and with 0 when that has run. */
+export function onLateWork(notify: (step: number) => void): void {
+  bus.addEventListener("late", (event) => notify((event as CustomEvent<number>).detail));
 }

@@ -4,16 +4,18 @@ import { addressOf } from "./address";
 import { approach, settleAndRead } from "./combined";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
+import { emit } from "./emit";
 import { failureOf } from "./failure";
 import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue, showPicker } from "./fields";
 import { installGuard } from "./guard";
+import { ask, onLateWork } from "./hook";
 import { elementOf, idOf } from "./ids";
 import { boxOf, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
 import { dropPoint, throughFrame } from "./pointer";
 import { matchAt, matchByID, query } from "./query";
 import { nextFrame } from "./schedule";
 import { scroll, scrollIntoView } from "./scroll";
-import { begin, end } from "./settle";
+import { begin, catchUp, end } from "./settle";
 import { snapshot } from "./snapshot";
 import { readStorage, writeStorage } from "./storage";
 import { text } from "./text";
@@ -22,6 +24,7 @@ import { nextChange, startWatching, watchDocument } from "./watch";
 const calls: Calls & StepCalls = {
   snapshot,
   begin,
+  catchUp,
   settle: settleAndRead,
   end,
   nextFrame,
@@ -59,6 +62,7 @@ const calls: Calls & StepCalls = {
 async function answer({ name, args, endedStep }: Request): Promise<Response> {
   try {
     watchDocument();
+    ask("inUse");
     if (endedStep !== null) end(endedStep);
     const run = calls[name as keyof typeof calls] as (...values: unknown[]) => unknown;
     return { value: (await run(...args)) ?? undefined };
@@ -73,5 +77,6 @@ if (!("agentBrowser" in globalThis)) {
   Object.assign(globalThis, { agentBrowser: { call, elementOf, showPicker } });
   installGuard();
   startWatching();
+  onLateWork((step) => emit("lateWork", String(step)));
   syncMarks();
 }

@@ -113,7 +113,8 @@ export function obstacleInPlace(target: Element): Aim {
   return standIn ? probe(target, standIn) : direct;
 }
 
-export async function aim(id: number, mustBeEnabled: boolean): Promise<Aim> {
+/** `onScroll` is called once it has scrolled, before the page hears of that. */
+export async function aim(id: number, mustBeEnabled: boolean, onScroll: () => void): Promise<Aim> {
   syncMarks();
   const target = elementOf(id);
   if (!isVisible(target)) return { obstacle: "hidden" };
@@ -129,6 +130,7 @@ export async function aim(id: number, mustBeEnabled: boolean): Promise<Aim> {
     shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
     const after = shown.getBoundingClientRect();
     if (after.top === before.top && after.left === before.left) continue;
+    if (!result.scrolled) onScroll();
     await nextFrame();
     result = { ...obstacleInPlace(target), scrolled: true };
   }

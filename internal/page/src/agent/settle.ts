@@ -1,17 +1,30 @@
 // Waits, inside one frame, for what the step set off.
+import { ShortestSkip } from "../../generated/protocol";
+import type { Pace } from "../../generated/protocol";
 import type { WorkStatus } from "../bridge";
-import { finishing, isWorthWaiting, runningAnimations } from "./animations";
+import { isInViewTransition, isOfViewTransition, isWorthWaiting, playingAnimations, timeLeft } from "./animations";
 import { syncMarks } from "./dom";
 import { armGuard, disarmGuard } from "./guard";
-import { ask, onIdle } from "./hook";
+import { ask, onProgress } from "./hook";
+import { animationsNeedFrame, forgetAnimations, idleFor, lead, skip, stirs } from "./idle";
+import { lateTimers } from "./late";
 import { nextFrame, nextTask, until } from "./schedule";
 import { beginWatching, endWatching, hadEffect, listenTo, tally } from "./watch";
 
-const NO_HOOK: WorkStatus = { pending: [], activity: 0, posts: 0, observes: false, sideEffect: false, abandoned: [] };
+const NO_HOOK: WorkStatus = { pending: [], activity: 0, posts: 0, callbacks: 0, observes: false, sideEffect: false, abandoned: [] };
+/** Nothing says when an animation is cancelled or a video pauses, so a wait looks again this often. */
+const LOOK_AGAIN_MS = 50;
+
+/** What is under way, and whether it waits only for the clock. */
+interface Look {
+  pending: string[];
+  idle?: boolean;
+}
 
 let earlierAnimations = new WeakSet<Animation>();
 let framed = { ...tally };
 let lastActivity = 0;
+let lastStirs = 0;
 let framesLeft = 0;
 let scrollAtBegin = 0;
 let stepNumber = 0;
@@ -22,14 +35,24 @@ const workStatus = () => ask("status") ?? NO_HOOK;
 
 /** Starts a step. `pointerTarget` is the id that a press must land on, 0 for none in this frame, or null for no guard. */
 export function begin(pointerTarget: number | null): void {
+  ask("begin");
+  watchStep(pointerTarget);
+}
+
+export function catchUp(longestMS: number): void {
+  ask("catchUp", longestMS);
+  watchStep(null);
+}
+
+function watchStep(pointerTarget: number | null): void {
   stepNumber++;
   scrollAtBegin = scrollY;
   syncMarks();
   listenTo(window);
-  earlierAnimations = new WeakSet(runningAnimations());
+  earlierAnimations = new WeakSet(playingAnimations());
+  forgetAnimations();
   beginWatching();
   framed = { ...tally };
-  ask("begin");
   lastActivity = workStatus().activity;
   if (pointerTarget === null) disarmGuard();
   else armGuard(pointerTarget);
@@ -43,52 +66,79 @@ export function end(which = stepNumber): void {
   disarmGuard();
 }
 
-/** One look at what is under way. Returns its name once the wait for it is over, or "" when nothing is. */
-async function waitOnce(ms: number): Promise<string[]> {
+async function draw(name: string): Promise<Look> {
+  framed = { ...tally };
+  await nextFrame();
+  return { pending: [name] };
+}
+
+/** One look at what is under way. Unless that is nothing, or only waits for a clock that may be moved, it also waits a little. */
+async function waitOnce(ms: number, maySkip: boolean): Promise<Look> {
   const before = workStatus();
   await nextTask();
   if (before.posts) await nextTask();
   const status = workStatus();
-  if (status.pending.length) {
-    await until(ms, onIdle);
-    return status.pending;
+  const clock = maySkip ? ask("clock") : undefined;
+  const canSkip = maySkip && (clock?.idleFor ?? Infinity) >= ShortestSkip;
+  if (status.pending.length && !canSkip) {
+    await until(Math.min(ms, LOOK_AGAIN_MS), onProgress);
+    return status;
   }
   spins &&= status.posts !== before.posts;
-  if (status.activity !== before.activity || (status.posts !== before.posts && !spins)) return ["a script"];
+  if (status.activity !== before.activity || (status.posts !== before.posts && !spins)) return { pending: ["a script"] };
 
   syncMarks();
-  const animations = runningAnimations().filter((animation) => !earlierAnimations.has(animation) && isWorthWaiting(animation));
-  if (animations.length) {
-    await finishing(animations, ms);
-    return ["an animation"];
+  const playing = playingAnimations();
+  const awaited = playing.filter((animation) => !earlierAnimations.has(animation) && isWorthWaiting(animation));
+  const waits = status.pending.length > 0 || awaited.length > 0;
+  const unobserved = status.observes && tally.mutations !== framed.mutations;
+  if (tally.scrolls !== framed.scrolls) return draw("scrolling");
+  if (animationsNeedFrame(playing, waits)) return draw("an animation");
+  if (!waits) {
+    if (isInViewTransition() && !playing.some(isOfViewTransition)) return draw("a view transition");
+    return unobserved && framesLeft-- > 0 ? draw("a frame") : { pending: [] };
   }
-  const scrolled = tally.scrolls !== framed.scrolls;
-  if (!scrolled && !(status.observes && tally.mutations !== framed.mutations && framesLeft-- > 0)) return [];
-  framed = { ...tally };
-  await nextFrame();
-  return [scrolled ? "scrolling" : "a frame"];
+
+  const pending = status.pending.length ? status.pending : ["an animation"];
+  // Observers hear of a change with the next frame, which must come before any later timer.
+  if (canSkip && unobserved && !clock?.looping) return draw(pending[0]!);
+  if (canSkip && status.callbacks !== before.callbacks) return { pending };
+  if (canSkip && status.posts === before.posts && idleFor(playing) >= ShortestSkip) return { pending, idle: true };
+  await until(Math.min(ms, canSkip ? ShortestSkip : LOOK_AGAIN_MS, ...awaited.slice(0, 100).map(timeLeft)), onProgress);
+  return { pending };
 }
 
-export async function settle(ms: number, afterFrame: boolean) {
-  const deadline = performance.now() + ms;
+export async function settle(pace: Pace) {
+  const deadline = performance.now() + pace.limit;
+  ask("number", pace.step);
+  if (pace.lead) ask("align", pace.lead);
+  const stirsBefore = lastStirs;
+  const skipped = pace.skip && stirs(workStatus()) === lastStirs ? skip(pace.skip) : 0;
   // Observers can feed on each other's changes without end.
   framesLeft = 3;
-  if (afterFrame || scrollY !== scrollAtBegin) await nextFrame();
-  let pending: string[];
-  do pending = await waitOnce(deadline - performance.now());
-  while (pending.length && performance.now() < deadline);
-  spins ||= pending[0] === "a script";
+  if (pace.afterFrame || scrollY !== scrollAtBegin) await nextFrame();
+  let look: Look;
+  do look = await waitOnce(deadline - performance.now(), pace.maySkip);
+  while (look.pending.length && !look.idle && performance.now() < deadline);
+  spins ||= look.pending[0] === "a script";
   scrollAtBegin = scrollY;
 
   const status = workStatus();
   const busy = status.activity !== lastActivity;
   lastActivity = status.activity;
+  lastStirs = stirs(status);
+  const late = look.idle ? undefined : lateTimers();
+  const timedOut = look.pending.length > 0 && !look.idle;
   return {
-    pending: [...new Set(pending.filter(Boolean))],
-    timedOut: pending.length > 0,
+    pending: [...new Set(look.pending.filter(Boolean))],
+    timedOut,
+    idle: look.idle === true,
+    clock: { idleFor: pace.maySkip && !timedOut ? idleFor() : 0, lead: Math.floor(lead()), skipped, stirred: lastStirs !== stirsBefore },
+    later: late?.timers ?? [],
     abandoned: status.abandoned,
     busy,
     step: stepNumber,
-    effect: status.sideEffect || hadEffect(),
+    // Asked too soon, a change that is about to be undone would count.
+    effect: !look.idle && (status.sideEffect || late?.leftOne === true || hadEffect()),
   };
 }

@@ -40,7 +40,7 @@ function onMutations(records: MutationRecord[]): void {
   noteMutations(records);
   checkLiveRegionsSoon();
   for (const wake of waiters) wake();
-  const traced = ask("cause") ?? "unknown";
+  const traced = ask("changed", +records.some((record) => record.type !== "attributes")) ?? "unknown";
   const inBackground = traced === "background" || (!step && loaded);
   const isDirect = traced === "step" || handlingInput;
   if (!inBackground) tally.mutations++;

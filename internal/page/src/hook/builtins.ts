@@ -1,10 +1,11 @@
 // Built-ins as they were at document start, since the app may replace any of them later.
 
 export const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
-export const now = performance.now.bind(performance);
+export const realNow = performance.now.bind(performance);
 export const later = setTimeout.bind(window);
 export const cancelLater = clearTimeout.bind(window);
 export const microtask = queueMicrotask.bind(window);
+export const { ceil, floor, max, min } = Math;
 export const { CustomEvent, Error, String, WeakRef } = window;
 
 // oxlint-disable-next-line typescript/no-explicit-any -- wrapped functions have every signature
@@ -21,6 +22,7 @@ export function getter<T>(owner: object, name: string): (self: unknown) => T {
 
 export const listen = unbind(EventTarget.prototype.addEventListener);
 export const dispatch = unbind(EventTarget.prototype.dispatchEvent);
+export const matches = unbind(RegExp.prototype.test);
 export const chain = unbind(Promise.prototype.then as AnyFunction);
 
 function pinMethods(subclass: object, original: object): void {
@@ -61,4 +63,33 @@ export function watchSetter(owner: object, name: string, notice: (self: never, v
     },
   });
   defineProperty(owner, name, { ...descriptor, set });
+}
+
+/** Passes what the app reads from a property, and what it assigns, through a conversion. */
+export function convertProperty(owner: object, name: string, read: (value: never, self: never) => unknown, write?: typeof read): void {
+  const descriptor = getOwnPropertyDescriptor(owner, name);
+  if (!descriptor?.get) return;
+  descriptor.get = new Proxy(descriptor.get, { apply: (original, self) => read(apply(original, self, []) as never, self as never) });
+  if (write && descriptor.set) {
+    descriptor.set = new Proxy(descriptor.set, { apply: (original, self, args) => apply(original, self, [write(args[0] as never, self as never)]) });
+  }
+  defineProperty(owner, name, descriptor);
+}
+
+const globals = window as unknown as Record<string, AnyFunction | undefined>;
+
+/** Undefined where the browser, or an insecure page, lacks the interface. */
+export const prototypeOf = (name: string): object | undefined => globals[name]?.prototype;
+
+/** Tells `notice` of every instance that the app makes. */
+export function watchConstructor<T>(name: string, notice: (instance: T, args: unknown[]) => void): void {
+  const constructor = globals[name];
+  if (!constructor) return;
+  globals[name] = constructor.prototype.constructor = new Proxy(constructor, {
+    construct(original, args, newTarget) {
+      const instance = construct(original, args, newTarget);
+      notice(instance, args);
+      return instance;
+    },
+  });
 }

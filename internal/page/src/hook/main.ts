@@ -1,28 +1,40 @@
-// The hook: runs in the app's world before the app, watches, and changes no behaviour.
+// The hook: runs in the app's world before the app, watches, and changes no behaviour. It also keeps the page's clock.
 import { ClockEvent } from "../../generated/protocol";
 import { HELLO, PROBE } from "../bridge";
 import type { Questions } from "../bridge";
 import { CustomEvent, dispatch, getter, listen, unbind } from "./builtins";
-import { shiftClock } from "./clock";
+import { alignLead, inheritLead, shiftDate } from "./clock";
+import { trackFrames } from "./frames";
+import { whenLateWorkRuns } from "./late";
 import { listensToKeys, takeMarks, trackMarks } from "./marks";
 import { trackMessages } from "./messages";
 import { trackPlatform } from "./platform";
+import { convertReadings } from "./readings";
+import { trackRealTime } from "./realtime";
 import { trackRequests } from "./requests";
-import { trackTimers } from "./timers";
-import { beginStep, cause, currentStatus, endStep, whenIdle } from "./work";
+import { clockStatus, postponeRepayment, skip } from "./skip";
+import { lateTimers, trackTimers } from "./timers";
+import { beginStep, catchUp, currentStatus, endStep, noteMutation, numberStep, whenWorkEnds } from "./work";
 
-const detailOf = getter<keyof Questions>(CustomEvent.prototype, "detail");
+const detailOf = getter<unknown>(CustomEvent.prototype, "detail");
 const relatedTarget = getter<EventTarget>(MouseEvent.prototype, "relatedTarget");
 const reinitialise = unbind(MouseEvent.prototype.initMouseEvent);
 
 function serve(hello: Event): void {
   const bus = relatedTarget(hello);
   const say = (type: string, detail?: unknown) => dispatch(bus, new CustomEvent(type, { detail }));
-  const answers: { [Q in keyof Questions]: () => Questions[Q] | void } = {
+  const answers: { [Q in keyof Questions]: (value: number) => Questions[Q] | void } = {
     begin: beginStep,
     end: endStep,
     status: currentStatus,
-    cause,
+    catchUp,
+    number: numberStep,
+    changed: (toContent) => noteMutation(toContent === 1),
+    late: lateTimers,
+    clock: clockStatus,
+    skip,
+    align: alignLead,
+    inUse: postponeRepayment,
     listensToKeys,
     // Dispatching would hide a node inside a shadow root, so the spent hello event carries it instead.
     marks: () =>
@@ -31,16 +43,24 @@ function serve(hello: Event): void {
         say("mark", mark);
       }),
   };
-  listen(bus, "ask", (question) => say("answer", answers[detailOf(question)]()));
-  whenIdle(() => say("idle"));
+  listen(bus, "ask", (event) => {
+    const { question, value } = detailOf(event) as { question: keyof Questions; value: number };
+    say("answer", answers[question](value));
+  });
+  whenWorkEnds(() => say("progress"));
+  whenLateWorkRuns((step) => say("late", step));
 }
 
 if (dispatchEvent(new Event(PROBE, { cancelable: true }))) {
   listen(window, PROBE, (event) => event.preventDefault());
   listen(window, HELLO, serve, { once: true });
-  listen(window, ClockEvent, (event) => shiftClock(+detailOf(event)));
+  listen(window, ClockEvent, (event) => shiftDate(detailOf(event) as number));
+  inheritLead();
+  convertReadings();
   trackMarks();
   trackTimers();
+  trackFrames();
+  trackRealTime();
   trackRequests();
   trackMessages();
   trackPlatform();

@@ -1,75 +1,116 @@
-// Messages that expect an answer: to a WebSocket server or a worker.
+// Messages that expect an answer: to a WebSocket server or a worker. Nothing says whether one has any, so the waits are short.
 import { PollingRounds } from "../../generated/protocol";
-import { SafeWeakMap, String, apply, cancelLater, construct, getter, later, listen, unbind, wrap } from "./builtins";
-import { abandon, cancel, finish, isLoading, noteSideEffect, startRepeatable, status } from "./work";
+import { SafeWeakMap, String, apply, cancelLater, getter, later, listen, matches, realNow, watchConstructor, wrap } from "./builtins";
+import { abandon, cancel, contentChanges, finish, inRealTime, isLoading, notePost, noteSideEffect, resume, startRepeatable, status } from "./work";
 import type { Work } from "./work";
 
-// Nothing says whether a message has an answer, so the wait for one is short.
 const ANSWER_MS = 1500;
 const ANSWER_WHILE_LOADING_MS = 700;
+/** A server may answer in parts. The answer is whole after this much silence, or the second if no part has shown yet. */
+const AFTER_SHOWN_MS = 120;
+const AFTER_UNSHOWN_MS = 500;
+const LONGEST_ANSWER_MS = 3000;
+/** A socket that got this many messages unasked, the last of them just now, never falls silent. */
+const FEED_MESSAGES = 3;
 const DEV_SERVER_SOCKET = /\/_next\/|webpack-hmr|\/sockjs-node|vite-(hmr|ping)/;
 
-const matches = unbind(RegExp.prototype.test);
-const awaited = new SafeWeakMap<EventTarget, { work: Work; timer: number }>();
+interface Wait {
+  work: Work;
+  timer: number;
+  since: number;
+  /** The count of changes to the page when the first part of the answer came. */
+  changesBefore?: number;
+}
+
+const waits = new SafeWeakMap<EventTarget, Wait>();
+const unasked = new SafeWeakMap<EventTarget, { count: number; last: number }>();
+
+function stopWaiting(peer: EventTarget, end: (work: Work) => void): void {
+  const wait = waits.get(peer);
+  if (!wait) return;
+  waits.delete(peer);
+  cancelLater(wait.timer);
+  end(wait.work);
+}
+
+function giveUp(peer: EventTarget, label = waits.get(peer)!.work.label): void {
+  if (waits.get(peer)!.work.step && !isLoading()) abandon(label);
+  stopWaiting(peer, cancel);
+}
 
 function onAnswer(this: EventTarget): void {
-  const wait = awaited.get(this);
-  if (!wait) return;
-  awaited.delete(this);
-  cancelLater(wait.timer);
-  finish(wait.work);
+  stopWaiting(this, finish);
 }
 
-function awaitAnswer(peer: EventTarget, label: string, events: string[], reportSilence: boolean): void {
-  const work = startRepeatable(label, "", { rounds: PollingRounds, ms: 800 });
-  if (!work.step) return;
-  const earlier = awaited.get(peer);
-  if (earlier) {
-    cancel(earlier.work);
-    cancelLater(earlier.timer);
+function awaitAnswer(peer: EventTarget, label: string): void {
+  const work = inRealTime(startRepeatable(label, "", { rounds: PollingRounds, ms: 800 }));
+  // A heartbeat does not end the step's wait.
+  if (!work.step && waits.get(peer)?.work.step) return cancel(work);
+  stopWaiting(peer, cancel);
+  waits.set(peer, { work, since: realNow(), timer: later(giveUp, isLoading() ? ANSWER_WHILE_LOADING_MS : ANSWER_MS, peer) });
+}
+
+function isFeed(socket: EventTarget): boolean {
+  const messages = unasked.get(socket);
+  return !!messages && messages.count >= FEED_MESSAGES && waits.get(socket)!.since - messages.last < AFTER_UNSHOWN_MS;
+}
+
+function onSilence(socket: EventTarget, wait: Wait, silence: number): void {
+  const hasShown = contentChanges.total !== wait.changesBefore;
+  // A step that has changed nothing so far is most likely still waiting for its result.
+  const looksDead = contentChanges.total === contentChanges.beforeStep && !isLoading();
+  const enough = hasShown ? AFTER_SHOWN_MS : looksDead ? ANSWER_MS : AFTER_UNSHOWN_MS;
+  if (silence < enough) wait.timer = later(onSilence, AFTER_SHOWN_MS, socket, wait, silence + AFTER_SHOWN_MS);
+  else if (looksDead) giveUp(socket);
+  else stopWaiting(socket, cancel);
+}
+
+function onSocketMessage(this: WebSocket): void {
+  const wait = waits.get(this);
+  if (!wait) {
+    const earlier = unasked.get(this);
+    unasked.set(this, { count: earlier && realNow() - earlier.last < AFTER_UNSHOWN_MS ? earlier.count + 1 : 1, last: realNow() });
+    status.callbacks++;
+    return;
   }
-  const giveUp = () => {
-    awaited.delete(peer);
-    if (reportSilence && !isLoading()) abandon(label);
-    cancel(work);
-  };
-  awaited.set(peer, { work, timer: later(giveUp, isLoading() ? ANSWER_WHILE_LOADING_MS : ANSWER_MS) });
-  for (let i = 0; i < events.length; i++) listen(peer, events[i]!, onAnswer, true);
+  if (!wait.work.step || isFeed(this)) return stopWaiting(this, finish);
+  resume(wait.work);
+  if (realNow() - wait.since > LONGEST_ANSWER_MS) return giveUp(this, "WebSocket messages (still streaming)");
+  wait.changesBefore ??= contentChanges.total;
+  cancelLater(wait.timer);
+  wait.timer = later(onSilence, AFTER_SHOWN_MS, this, wait, AFTER_SHOWN_MS);
 }
 
-/** Tells `notice` of every instance that the app makes. */
-function watchConstructor(name: "WebSocket", notice: (instance: WebSocket, args: unknown[]) => void): void {
-  const proxy = new Proxy(window[name], {
-    construct(original, args, newTarget) {
-      const instance = construct(original, args as never, newTarget);
-      notice(instance, args);
-      return instance;
-    },
-  });
-  window[name].prototype.constructor = proxy;
-  window[name] = proxy;
-}
-
-export function trackMessages(): void {
+function trackSockets(): void {
   const socketURL = getter<string>(WebSocket.prototype, "url");
   const devSockets = new SafeWeakMap<WebSocket, true>();
-  watchConstructor("WebSocket", (socket, args) => {
-    if (matches(DEV_SERVER_SOCKET, socketURL(socket) + String(args[1]))) devSockets.set(socket, true);
-    else awaitAnswer(socket, "a WebSocket connection", ["open", "close"], true);
+  watchConstructor<WebSocket>("WebSocket", (socket, args) => {
+    if (matches(DEV_SERVER_SOCKET, socketURL(socket) + String(args[1]))) return void devSockets.set(socket, true);
+    awaitAnswer(socket, "a WebSocket connection");
+    listen(socket, "open", onAnswer, true);
+    listen(socket, "close", onAnswer, true);
+    listen(socket, "message", onSocketMessage, true);
   });
   wrap(WebSocket.prototype, "send", (original, self, args) => {
     apply(original, self, args);
     if (devSockets.has(self)) return;
     noteSideEffect();
-    awaitAnswer(self, "the answer to a WebSocket message", ["message", "close"], true);
+    awaitAnswer(self, "the answer to a WebSocket message");
   });
+}
+
+export function trackMessages(): void {
+  trackSockets();
   wrap(Worker.prototype, "postMessage", (original, self, args) => {
     apply(original, self, args);
     noteSideEffect();
-    awaitAnswer(self, "the answer from a worker", ["message", "error"], true);
+    awaitAnswer(self, "the answer from a worker");
+    listen(self, "message", onAnswer, true);
+    listen(self, "error", onAnswer, true);
   });
   wrap(MessagePort.prototype, "postMessage", (original, self, args) => {
-    status.posts++;
+    notePost();
     return apply(original, self, args);
   });
+  listen(window, "message", () => status.callbacks++, true);
 }

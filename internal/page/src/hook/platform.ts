@@ -1,17 +1,17 @@
 // The remaining browser calls whose result comes later, or does not show in the DOM.
 import { PollingRounds } from "../../generated/protocol";
-import { apply, later, listen, wrap } from "./builtins";
-import { callFor, cancel, finish, follow, noteSideEffect, resumeAsStep, startOnce, startRepeatable, status } from "./work";
+import { apply, later, listen, prototypeOf, wrap } from "./builtins";
+import type { AnyFunction } from "./builtins";
+import { callFor, cancel, finish, follow, inRealTime, noteSideEffect, resumeAsStep, startOnce, startRepeatable, status } from "./work";
 
 /** A history move that leads nowhere fires no event. */
 const HISTORY_MOVE_MS = 300;
 
-const prototypeOf = (name: string) => (window as unknown as Record<string, { prototype: object } | undefined>)[name]?.prototype;
-const start = (label: string) => startRepeatable(label, "", { rounds: PollingRounds, ms: 2000 });
+const start = (label: string) => inRealTime(startRepeatable(label, "", { rounds: PollingRounds, ms: 2000 }));
 
-function trackPromises(owner: string, label: string, names: string[]): void {
+function trackPromises(owner: string | object | undefined, label: string, names: string[]): void {
   for (const name of names) {
-    wrap(prototypeOf(owner), name, (original, self, args) => {
+    wrap(typeof owner === "string" ? prototypeOf(owner) : owner, name, (original, self, args) => {
       const work = start(label);
       return follow(work, callFor(work, original, self, args));
     });
@@ -26,6 +26,24 @@ function trackUntilEvent(owner: string, label: string, names: string[], events: 
       const result = callFor(work, original, self, args);
       for (let i = 0; i < events.length; i++) listen(result ?? self, events[i]!, () => finish(work), { once: true });
       return result;
+    });
+  }
+}
+
+/** Tracks a call that ends when it first calls one of its leading arguments, of which the first is required. */
+function trackCallbacks(owner: string, label: string, names: string[], callbacks: number): void {
+  for (const name of names) {
+    wrap(prototypeOf(owner), name, (original, self, args) => {
+      if (typeof args[0] !== "function") return apply(original, self, args);
+      const work = start(label);
+      for (let i = 0; i < callbacks; i++) {
+        const callback = args[i] as AnyFunction | null | undefined;
+        args[i] = function (this: unknown, ...values: unknown[]) {
+          finish(work);
+          return callback && apply(callback, this, values);
+        };
+      }
+      return callFor(work, original, self, args);
     });
   }
 }
@@ -52,7 +70,21 @@ export function trackPlatform(): void {
     "generateKey",
     "importKey",
   ]);
-  trackPromises("Clipboard", "the clipboard", ["write", "writeText"]);
+  trackPromises("Clipboard", "the clipboard", ["read", "readText", "write", "writeText"]);
+  trackPromises("MediaDevices", "a camera or microphone", ["getUserMedia", "enumerateDevices"]);
+  trackPromises("HTMLMediaElement", "the start of playback", ["play"]);
+  trackPromises("Permissions", "a permission", ["query"]);
+  trackPromises(window.Notification, "a permission", ["requestPermission"]);
+  trackPromises("StorageManager", "storage", ["estimate", "persist", "persisted", "getDirectory"]);
+  trackPromises("CacheStorage", "storage", ["open", "match", "has", "keys", "delete"]);
+  trackPromises("Cache", "storage", ["match", "put", "keys", "delete"]);
+  trackPromises("CookieStore", "storage", ["get", "getAll", "set", "delete"]);
+  trackPromises("HTMLImageElement", "an image", ["decode"]);
+  trackPromises(window, "an image", ["createImageBitmap"]);
+  trackPromises("Element", "full screen", ["requestFullscreen"]);
+  trackPromises(window.WebAssembly, "WebAssembly", ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]);
+  trackCallbacks("HTMLCanvasElement", "an image", ["toBlob"], 1);
+  trackCallbacks("Geolocation", "the device's position", ["getCurrentPosition", "watchPosition"], 2);
   trackUntilEvent("FileReader", "a file read", ["readAsText", "readAsDataURL", "readAsArrayBuffer"], ["loadend"]);
   trackUntilEvent("IDBFactory", "IndexedDB", ["open"], ["success", "error", "blocked"]);
   trackUntilEvent("IDBDatabase", "IndexedDB", ["transaction"], ["complete", "abort"]);
@@ -62,7 +94,7 @@ export function trackPlatform(): void {
   before(prototypeOf("HTMLMediaElement"), ["play", "pause"], noteSideEffect);
   before(window, ["print"], noteSideEffect);
   before(History.prototype, ["back", "forward", "go"], () => {
-    const work = startOnce("a move in the history");
+    const work = inRealTime(startOnce("a move in the history"));
     listen(window, "popstate", () => cancel(work), { once: true });
     later(() => cancel(work), HISTORY_MOVE_MS);
   });

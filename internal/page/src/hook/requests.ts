@@ -1,7 +1,8 @@
-import { PollingRounds, RequestInBackground, RequestOfStep, VaryingInURL } from "../../generated/protocol";
-import { SafeMap, SafeWeakMap, String, apply, getter, later, listen, chain, unbind, wrap } from "./builtins";
+import { PollingRounds, RequestInBackground, RequestOfEarlierStep, RequestOfStep, VaryingInURL } from "../../generated/protocol";
+import { SafeMap, SafeWeakMap, String, apply, getter, later, listen, chain, matches, unbind, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
-import { abandon, callFor, cancel, cause, continueWork, finish, follow, isLoading, startRepeatable } from "./work";
+import { announce } from "./late";
+import { abandon, callFor, cancel, cause, continueWork, finish, follow, inRealTime, isLoading, resume, startRepeatable } from "./work";
 import type { Allowance, Work } from "./work";
 
 const REPEATS: Allowance = { rounds: PollingRounds, ms: 1000 };
@@ -17,11 +18,11 @@ const header = unbind(Headers.prototype.get);
 const clone = unbind(Response.prototype.clone);
 const readAll = unbind(Response.prototype.arrayBuffer);
 const replace = unbind(RegExp.prototype[Symbol.replace] as (text: string, by: string) => string);
-const matches = unbind(RegExp.prototype.test);
 
 // The daemon reads these names in a request's initiator stack. Method names survive minifying.
 const via = {
   [RequestOfStep]: (work: Work, original: AnyFunction, self: unknown, args: unknown[]) => callFor(work, original, self, args),
+  [RequestOfEarlierStep]: (work: Work, original: AnyFunction, self: unknown, args: unknown[]) => callFor(work, original, self, args),
   [RequestInBackground]: (work: Work, original: AnyFunction, self: unknown, args: unknown[]) => callFor(work, original, self, args),
 };
 
@@ -39,7 +40,10 @@ function start(method: string, url: string): Work {
 }
 
 function send(work: Work, original: AnyFunction, self: unknown, args: unknown[]) {
-  return work.step ? via[RequestOfStep](work, original, self, args) : via[RequestInBackground](work, original, self, args);
+  if (work.step) return via[RequestOfStep](work, original, self, args);
+  if (!work.owner) return via[RequestInBackground](work, original, self, args);
+  announce(work.owner);
+  return via[RequestOfEarlierStep](work, original, self, args);
 }
 
 // Chromium buffers an unread body unless it is no-store. Then the request never ends, and its body is never known.
@@ -80,7 +84,7 @@ function trackXHR(): void {
   const calls = new SafeWeakMap<XMLHttpRequest, { method: string; url: string; work?: Work }>();
   function onProgress(this: XMLHttpRequest): void {
     const work = calls.get(this)?.work;
-    if (work && readyState(this) === 4) finish({ label: "", step: work.step });
+    if (work && readyState(this) === 4) resume(work);
   }
   function onEnd(this: XMLHttpRequest): void {
     const work = calls.get(this)?.work;
@@ -97,7 +101,7 @@ function trackXHR(): void {
   wrap(XMLHttpRequest.prototype, "send", (original, self, args) => {
     const call = calls.get(self);
     if (!call || call.work) return apply(original, self, args);
-    call.work = start(call.method, call.url);
+    call.work = inRealTime(start(call.method, call.url));
     return send(call.work, original, self, args);
   });
 }

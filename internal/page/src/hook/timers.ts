@@ -1,81 +1,133 @@
-import { PollingRounds } from "../../generated/protocol";
-import { SafeMap, apply, now, wrap } from "./builtins";
+// Timeouts, intervals and scheduled tasks: whose work each is, and which of them a step leaves running.
+import { LongestAwaitedTimer, LongestLaterTimer, PollingRounds } from "../../generated/protocol";
+import type { LateTimer } from "../../generated/protocol";
+import type { Questions } from "../bridge";
+import { clearAlarm, setAlarm } from "./alarms";
+import type { Alarm } from "./alarms";
+import { SafeMap, apply, ceil, max, prototypeOf, unbind, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
-import { background, callFor, cancel, continueWork, finish, follow, isLoading, startOnce, startRepeatable } from "./work";
+import { now } from "./clock";
+import { runsInRealTime } from "./realtime";
+import { background, callFor, cancel, continueWork, finish, follow, isLoading, isOfThisStep, startLate, startOnce, startRepeatable } from "./work";
 import type { Allowance, Work } from "./work";
 
-const LONGEST_TIMER_MS = 500;
 // A loop that an action starts is often a finite animation; one that a page starts seldom is.
 const AFTER_ACTION: Allowance = { rounds: PollingRounds, ms: 800 };
 const WHILE_LOADING: Allowance = { rounds: 1, ms: 150 };
+const MOST_LISTED = 20;
 
-const allowance = () => (isLoading() ? WHILE_LOADING : AFTER_ACTION);
+export const allowance = () => (isLoading() ? WHILE_LOADING : AFTER_ACTION);
 
-type Scheduled = SafeMap<number, { work: Work }>;
+interface Timer {
+  /** The work of its next round. */
+  work: Work;
+  /** The work of its first, which says whose it is. */
+  first: Work;
+  alarm: Alarm;
+}
 
-function trackOnce(name: string, scheduled: Scheduled, start: (args: unknown[]) => Work): void {
+/** By the id that the app was given. */
+const timers = new SafeMap<number, Timer>();
+
+const startTimer = (delay: number, detail = "") =>
+  delay > LongestAwaitedTimer ? startLate("a timer", delay) : startRepeatable("a timer", detail, allowance());
+
+function startTimeout(delay: number, run: () => void): number {
+  const work = startTimer(delay);
+  const alarm = setAlarm(delay, false, () => {
+    timers.delete(id);
+    finish(work);
+    run();
+  });
+  const id = alarm.native;
+  timers.set(id, { work, first: work, alarm });
+  return id;
+}
+
+// An interval counts for the ticks that fall within the allowance. One that once spent it all and changed nothing,
+// as a focus trap's does, is not waited for again.
+function startInterval(delay: number, run: () => void): number {
+  const until = now() + allowance().ms;
+  const tickCounts = () => delay <= LongestAwaitedTimer && now() + delay < until;
+  const first = isLoading() && !tickCounts() ? background() : startTimer(delay, `every ${delay}`);
+  const { site } = first;
+  const isInert = site?.outwaited && !site.changedSomething;
+  if (isInert) cancel(first);
+  const alarm = setAlarm(delay, true, () => {
+    const tick = timer.work;
+    timer.work = tickCounts() ? continueWork(tick) : background();
+    if (site && tick.step && !timer.work.step) site.outwaited = true;
+    tick.watched = site;
+    finish(tick);
+    run();
+  });
+  const timer = { work: isInert ? background() : first, first, alarm };
+  timers.set(alarm.native, timer);
+  return alarm.native;
+}
+
+function trackSetting(name: string, start: typeof startTimeout): void {
   wrap(window, name, (original, self, args) => {
+    if ((self ?? window) !== window) return apply(original, self, args);
     const callback = args[0] as AnyFunction;
-    if (typeof callback !== "function") return apply(original, self, args);
-    const work = start(args);
-    args[0] = function (this: unknown, ...values: unknown[]) {
-      scheduled.delete(id);
-      finish(work);
-      return apply(callback, this, values);
-    };
-    const id: number = callFor(work, original, self, args);
-    if (work.step) scheduled.set(id, { work });
-    return id;
+    const delay = max(0, args[1] | 0);
+    if (typeof callback !== "function") {
+      // Code in a string cannot be wrapped, so its timer cannot be moved.
+      const due = start === startInterval ? Infinity : now() + delay;
+      runsInRealTime(() => now() <= due);
+      return apply(original, self, args);
+    }
+    const values: unknown[] = [];
+    for (let i = 2; i < args.length; i++) values[i - 2] = args[i];
+    return start(delay, () => apply(callback, window, values));
   });
 }
 
-function trackCancel(name: string, scheduled: Scheduled): void {
+function trackClearing(name: string): void {
   wrap(window, name, (original, self, args) => {
-    const entry = scheduled.get(args[0]);
-    if (entry) cancel(entry.work);
-    scheduled.delete(args[0]);
-    return apply(original, self, args);
+    const id = args[0] | 0;
+    const timer = (self ?? window) === window ? timers.get(id) : undefined;
+    if (!timer) return apply(original, self, args);
+    timers.delete(id);
+    clearAlarm(timer.alarm);
+    cancel(timer.work);
   });
 }
 
-// An interval counts for the ticks that fall within the allowance.
-function trackIntervals(scheduled: Scheduled): void {
-  wrap(window, "setInterval", (original, self, args) => {
-    const callback = args[0] as AnyFunction;
-    if (typeof callback !== "function") return apply(original, self, args);
-    const delay = +args[1] || 0;
-    const until = now() + allowance().ms;
-    const tickCounts = () => delay <= LONGEST_TIMER_MS && now() + delay < until;
-    const entry = { work: tickCounts() ? startRepeatable("a timer", "", allowance()) : background() };
-    args[0] = function (this: unknown, ...values: unknown[]) {
-      const tick = entry.work;
-      entry.work = tickCounts() ? continueWork(tick) : background();
-      finish(tick);
-      return apply(callback, this, values);
-    };
-    const id: number = callFor(entry.work, original, self, args);
-    scheduled.set(id, entry);
-    return id;
+// The signal aborts when the page's clock says so, whatever the browser's own says.
+function trackTimeoutSignals(): void {
+  const { AbortController, DOMException } = window;
+  const abort = unbind(AbortController.prototype.abort);
+  wrap(AbortSignal, "timeout", (original, self, args) => {
+    const signal = apply(original, self, args);
+    if (args[0] >= 2 ** 31) return signal;
+    const controller = new AbortController();
+    setAlarm(+args[0], false, () => abort(controller, new DOMException("signal timed out", "TimeoutError")));
+    return controller.signal;
   });
+}
+
+export function lateTimers(): Questions["late"] {
+  const listed: LateTimer[] = [];
+  const lengths: number[] = [];
+  timers.forEach(({ work, first, alarm }) => {
+    if (isOfThisStep(first) && lengths.length < MOST_LISTED) lengths[lengths.length] = first.delay ?? 0;
+    if (!work.owner || !work.delay || work.delay > LongestLaterTimer || listed.length === MOST_LISTED) return;
+    listed[listed.length] = { step: work.owner.number, length: work.delay, firesIn: ceil(max(0, alarm.due - now())), stack: work.stack ?? "" };
+  });
+  return { timers: listed, lengths };
 }
 
 export function trackTimers(): void {
-  const timers: Scheduled = new SafeMap();
-  trackOnce("setTimeout", timers, (args) => (+(args[1] as number) > LONGEST_TIMER_MS ? background() : startRepeatable("a timer", "", allowance())));
-  trackIntervals(timers);
-  trackCancel("clearTimeout", timers);
-  trackCancel("clearInterval", timers);
-
-  for (const kind of ["AnimationFrame", "IdleCallback"]) {
-    const scheduled: Scheduled = new SafeMap();
-    trackOnce(`request${kind}`, scheduled, () => startRepeatable("a frame", "", allowance()));
-    trackCancel(`cancel${kind}`, scheduled);
-  }
-
-  const scheduler = (window as { Scheduler?: { prototype: object } }).Scheduler?.prototype;
+  trackSetting("setTimeout", startTimeout);
+  trackSetting("setInterval", startInterval);
+  trackClearing("clearTimeout");
+  trackClearing("clearInterval");
+  trackTimeoutSignals();
   for (const name of ["postTask", "yield"]) {
-    wrap(scheduler, name, (original, self, args) => {
-      const work = args[1]?.delay > LONGEST_TIMER_MS ? background() : startOnce("a task");
+    wrap(prototypeOf("Scheduler"), name, (original, self, args) => {
+      const delay = +args[1]?.delay || 0;
+      const work = delay > LongestAwaitedTimer ? startLate("a task", delay) : startOnce("a task");
       return follow(work, callFor(work, original, self, args));
     });
   }
