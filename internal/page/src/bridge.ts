@@ -50,7 +50,7 @@ export interface Questions {
   number: undefined;
   end: undefined;
   status: WorkStatus;
-  /** Tells of a change to the DOM, with 1 if it was to more than attributes. The answer is who made it. */
+  /** Tells of a change to the DOM, with 1 if any text changed. The answer is who made it. */
   changed: Cause;
   /** The timers that a report may list, and the lengths of all that the step under way has left running. */
   late: { timers: LateTimer[]; lengths: number[] };

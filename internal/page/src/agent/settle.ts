@@ -82,6 +82,8 @@ async function waitOnce(ms: number, maySkip: boolean): Promise<Look> {
   const canSkip = maySkip && (clock?.idleFor ?? Infinity) >= ShortestSkip;
   if (status.pending.length && !canSkip) {
     await until(Math.min(ms, LOOK_AGAIN_MS), onProgress);
+    // After input, Chromium may run no idle task until it has drawn again.
+    if (stirs(workStatus()) === stirs(status)) requestAnimationFrame(() => {});
     return status;
   }
   spins &&= status.posts !== before.posts;

@@ -33,6 +33,13 @@ let step: { records: MutationRecord[]; effect: boolean; stored: string; url: str
 /** Counters that settling compares from one moment to the next. */
 export const tally = { mutations: 0, scrolls: 0 };
 
+const hasText = (node: Node) => !/^(STYLE|SCRIPT|#comment)$/.test(node.nodeName) && /\S/.test(node.textContent ?? "");
+
+function changesText({ type, target, addedNodes, removedNodes }: MutationRecord): boolean {
+  if (type === "attributes" || document.head?.contains(target)) return false;
+  return type === "characterData" || [...addedNodes, ...removedNodes].some(hasText);
+}
+
 function onMutations(records: MutationRecord[]): void {
   if (!records.length) return;
   changed = true;
@@ -40,7 +47,7 @@ function onMutations(records: MutationRecord[]): void {
   noteMutations(records);
   checkLiveRegionsSoon();
   for (const wake of waiters) wake();
-  const traced = ask("changed", +records.some((record) => record.type !== "attributes")) ?? "unknown";
+  const traced = ask("changed", +records.some(changesText)) ?? "unknown";
   const inBackground = traced === "background" || (!step && loaded);
   const isDirect = traced === "step" || handlingInput;
   if (!inBackground) tally.mutations++;

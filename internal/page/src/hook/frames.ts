@@ -88,7 +88,7 @@ function trackIdleCallbacks(): void {
   wrap(window, "requestIdleCallback", (original, self, args) => {
     const callback = args[0] as AnyFunction;
     if (typeof callback !== "function") return apply(original, self, args);
-    const work = inRealTime(startRepeatable("a frame", "", allowance()));
+    const work = inRealTime(startRepeatable("an idle callback", "", allowance()));
     args[0] = function (this: unknown, ...values: unknown[]) {
       waiting.delete(id);
       finish(work);

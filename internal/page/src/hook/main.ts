@@ -29,7 +29,7 @@ function serve(hello: Event): void {
     status: currentStatus,
     catchUp,
     number: numberStep,
-    changed: (toContent) => noteMutation(toContent === 1),
+    changed: (toText) => noteMutation(toText === 1),
     late: lateTimers,
     clock: clockStatus,
     skip,

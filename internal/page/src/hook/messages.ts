@@ -1,7 +1,7 @@
 // Messages that expect an answer: to a WebSocket server or a worker. Nothing says whether one has any, so the waits are short.
 import { PollingRounds } from "../../generated/protocol";
 import { SafeWeakMap, String, apply, cancelLater, getter, later, listen, matches, realNow, watchConstructor, wrap } from "./builtins";
-import { abandon, cancel, contentChanges, finish, inRealTime, isLoading, notePost, noteSideEffect, resume, startRepeatable, status } from "./work";
+import { abandon, cancel, textChanges, finish, inRealTime, isLoading, notePost, noteSideEffect, resume, startRepeatable, status } from "./work";
 import type { Work } from "./work";
 
 const ANSWER_MS = 1500;
@@ -56,9 +56,9 @@ function isFeed(socket: EventTarget): boolean {
 }
 
 function onSilence(socket: EventTarget, wait: Wait, silence: number): void {
-  const hasShown = contentChanges.total !== wait.changesBefore;
+  const hasShown = textChanges.total !== wait.changesBefore;
   // A step that has changed nothing so far is most likely still waiting for its result.
-  const looksDead = contentChanges.total === contentChanges.beforeStep && !isLoading();
+  const looksDead = textChanges.total === textChanges.beforeStep && !isLoading();
   const enough = hasShown ? AFTER_SHOWN_MS : looksDead ? ANSWER_MS : AFTER_UNSHOWN_MS;
   if (silence < enough) wait.timer = later(onSilence, AFTER_SHOWN_MS, socket, wait, silence + AFTER_SHOWN_MS);
   else if (looksDead) giveUp(socket);
@@ -76,7 +76,7 @@ function onSocketMessage(this: WebSocket): void {
   if (!wait.work.step || isFeed(this)) return stopWaiting(this, finish);
   resume(wait.work);
   if (realNow() - wait.since > LONGEST_ANSWER_MS) return giveUp(this, "WebSocket messages (still streaming)");
-  wait.changesBefore ??= contentChanges.total;
+  wait.changesBefore ??= textChanges.total;
   cancelLater(wait.timer);
   wait.timer = later(onSilence, AFTER_SHOWN_MS, this, wait, AFTER_SHOWN_MS);
 }

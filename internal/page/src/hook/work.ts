@@ -65,8 +65,8 @@ let onWorkEnd = () => {};
 let agentWaits = false;
 
 export const status: WorkStatus = { pending: [], activity: 0, posts: 0, callbacks: 0, observes: false, sideEffect: false, abandoned: [] };
-/** Counts changes to more than attributes: in all, and before the step began. */
-export const contentChanges = { total: 0, beforeStep: 0 };
+/** Counts changes to the page's text: in all, and before the step began. */
+export const textChanges = { total: 0, beforeStep: 0 };
 
 export const isLoading = () => step === 1;
 export const isStepOpen = () => stepOpen;
@@ -81,7 +81,7 @@ export function beginStep(): void {
   pending.clear();
   status.sideEffect = false;
   status.abandoned = [];
-  contentChanges.beforeStep = contentChanges.total;
+  textChanges.beforeStep = textChanges.total;
 }
 
 export function catchUp(longestTimer: number): void {
@@ -129,10 +129,10 @@ function noteChange(): void {
   if (running?.watched) running.watched.changedSomething = true;
 }
 
-export function noteMutation(toContent: boolean): Cause {
+export function noteMutation(toText: boolean): Cause {
   noteChange();
   const why = cause();
-  if (toContent && why !== "background") contentChanges.total++;
+  if (toText && why !== "background") textChanges.total++;
   return why;
 }
 
