@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -134,6 +135,10 @@ func Obstacle(match state.Match, aim page.Aim) error {
 		return fault.New(fault.NotVisible, "%s is hidden", match).WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
 	case page.Offscreen:
 		return fault.New(fault.NotVisible, "%s is outside the viewport, where no scrolling reaches it", match).WithHint("try a larger viewport with resize:W:H")
+	case page.CutOff:
+		return fault.New(fault.NotVisible, "%s is cut off by %s, where no scrolling reaches it", match, aim.Detail).WithHint("try a larger viewport with resize:W:H, or do what brings it into that box")
+	case page.Inert:
+		return fault.New(fault.Disabled, "%s is inert, since %s has the inert attribute", match, cmp.Or(aim.Detail, "it")).WithHint("close any open dialog or menu, or do what enables it first")
 	case page.Disabled:
 		return fault.New(fault.Disabled, "%s is disabled", match).WithHint("do what enables it first")
 	case page.Moving:

@@ -22,6 +22,9 @@ const (
 	screenOfOptions     = 200
 )
 
+// A list in a dialog may keep the choice to itself until OK is pressed.
+const notConfirmed = "not confirmed yet: marked in the list, which is still open"
+
 func titleOf(option page.Option) string {
 	title, _, _ := strings.Cut(option.Label, "\n")
 	return title
@@ -141,10 +144,13 @@ func choiceRefused(dropdown aimed, shows string) error {
 
 func (st *step) chooseCustom(target target.Target, found aimed, field page.Field, wanted string) error {
 	list := &optionList{st: st, dropdown: found, wanted: wanted}
-	if err := list.search(field); err != nil {
-		return err
+	err := list.search(field)
+	if list.found != nil && err == nil {
+		err = list.take(target)
+	} else if partsOf(wanted) != nil && (err == nil || fault.Is(err, fault.NotFound)) {
+		err = list.takeEach(target, field, err)
 	}
-	if err := list.take(target); err != nil {
+	if err != nil {
 		return err
 	}
 	// The list of a multiple choice stays open, over the fields that follow.
@@ -195,7 +201,12 @@ func (l *optionList) take(target target.Target) error {
 	stillOpen := l.look() == nil && l.found != nil
 	onlyWhatWasTyped := l.typed && now.Value == l.wanted && stillOpen
 	switch {
-	case strings.Contains(essence(shown), essence(titleOf(option))) && !onlyWhatWasTyped, stillOpen && l.found.Selected:
+	case strings.Contains(essence(shown), essence(titleOf(option))) && !onlyWhatWasTyped:
+		return nil
+	case stillOpen && l.found.Selected:
+		if l.opened && shown == l.shownBefore && !slices.Contains(st.details, notConfirmed) {
+			st.note(notConfirmed)
+		}
 		return nil
 	case shown != l.shownBefore && shown != "" && !stillOpen:
 		// A dropdown may show a code or a count for its choice.
@@ -245,7 +256,7 @@ func (l *optionList) search(field page.Field) (err error) {
 		if err = try(); err == nil {
 			err = l.look()
 		}
-		if err != nil || l.found != nil {
+		if err != nil || l.found != nil || l.showsParts() {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package actions
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -83,18 +84,32 @@ func (st *step) fill(target target.Target, value string, hasValue bool) error {
 		return err
 	}
 	field := found.field
-	if field.Kind != page.TextField && field.Kind != page.Editor && field.Kind != page.ByValueField {
+	if !slices.Contains([]page.FieldKind{page.TextField, page.Editor, page.CodeEditor, page.ByValueField, page.Slider}, field.Kind) {
 		return wrongElement(field, "a field that takes text")
 	}
 	if hasValue {
 		st.showValue(value, secretNameOf(field))
 	}
-	if err := st.input(nil, false, func(tab *session.Tab) error { return st.enter(tab, found, field, value) }); err != nil {
+	switch {
+	case field.Kind == page.Slider:
+		return st.slideTo(target, found, value)
+	case overflowsBox(field, value):
+		err = st.typeBoxByBox(found, value)
+	default:
+		err = st.input(nil, false, func(tab *session.Tab) error { return st.enter(tab, found, field, value) })
+	}
+	if err != nil {
 		return err
 	}
 	now, err := st.readBack(target, found)
 	if now == nil {
 		return err
+	}
+	if err := st.readWholeEditor(found.Document, now, value); err != nil {
+		return err
+	}
+	if now.Value != "" {
+		st.View.NoteTyping(found.Match)
 	}
 	return st.judge(found, field, *now, value)
 }
@@ -128,10 +143,8 @@ func (st *step) enter(tab *session.Tab, found aimed, field page.Field, value str
 			return readOnly
 		}
 	}
-	if field.Kind == page.Editor {
-		if err := tab.Press(st.ctx, "ControlOrMeta+a"); err != nil {
-			return err
-		}
+	if field.Kind == page.Editor || field.Kind == page.CodeEditor {
+		return st.replaceInEditor(tab, document, field, value)
 	}
 	return st.typeOver(tab, field, value)
 }
@@ -169,20 +182,17 @@ func (st *step) judge(found aimed, before, now page.Field, wanted string) error 
 	switch {
 	case now.Value == wanted || now.Kind == page.Editor && text.Collapse(now.Value) == text.Collapse(wanted):
 		return nil
+	case now.Kind == page.CodeEditor && strings.TrimRight(now.Value, "\n") == strings.TrimRight(wanted, "\n"):
+		return nil
+	case now.Kind == page.CodeEditor && text.Collapse(now.Value) != text.Collapse(wanted):
+		// In code, a bracket more is no reformatting.
 	case !now.Secret && isReformatted(before.Value, wanted, now.Value):
 		st.note("now " + shown)
 		return nil
-	case !now.Focused && now.Value != "" && strings.HasPrefix(wanted, now.Value) && st.typingMovedOn(found, wanted):
-		st.note("now " + shown + "; the rest went to the next fields")
-		return nil
+	case !now.Focused && now.Value != "" && strings.HasPrefix(wanted, now.Value):
+		return st.judgeBoxes(found, now, wanted, shown)
 	}
 	return fault.New(fault.ValueRefused, "%s did not keep the value: it holds %s", found, shown).WithHint("the app or the field's own limits refused it; see the errors and the page for why")
-}
-
-// typingMovedOn recognises the boxes of a code, each of which hands the focus to the next.
-func (st *step) typingMovedOn(found aimed, wanted string) bool {
-	next, err := found.Document.FocusedField(st.ctx)
-	return err == nil && next != nil && next.Kind == page.TextField && (next.Value == "" || strings.HasSuffix(wanted, next.Value))
 }
 
 func isReformatted(old, wanted, got string) bool {
@@ -218,6 +228,10 @@ func essence(s string) string {
 func (st *step) focus(match state.Match, selectAll bool) error {
 	took, err := match.Document.Focus(st.ctx, match.ID, selectAll)
 	if err == nil && !took {
+		// The boxes of a code send the focus to the first that is empty.
+		if other, _ := match.Document.FocusedField(st.ctx); other != nil && other.Kind == page.TextField && selectAll {
+			return fault.New(fault.WrongElement, "%s does not take the focus, which is on %s", match, describe(*other)).WithHint("fill that first; or click it, then use keys:")
+		}
 		return fault.New(fault.WrongElement, "%s does not take the focus", match).WithHint("it may be inert or behind a dialog; or click it, then use keys:")
 	}
 	return err

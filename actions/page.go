@@ -33,12 +33,12 @@ var pageActions = []Definition{
 			if err != nil {
 				return err
 			}
-			return st.navigate(func(ctx context.Context, tab *session.Tab) error { return tab.Navigate(ctx, address) })
+			return st.navigateTo(address, func(ctx context.Context, tab *session.Tab) error { return tab.Navigate(ctx, address) })
 		}
 	}, exportNavigate},
 	{"back", "Go back.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, -1) }), statement("await page.goBack()")},
 	{"forward", "Go forward.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, 1) }), statement("await page.goForward()")},
-	{"reload", "Load the page again; refs are kept.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.Reload(ctx) }), statement("await page.reload()")},
+	{"reload", "Load the page again; refs are kept.", func(*arguments) func(*step) error { return (*step).reload }, statement("await page.reload()")},
 	{"resize:W:H", "Set the viewport.", func(args *arguments) func(*step) error {
 		width, height := args.number("the width", 1, LargestViewport), args.number("the height", 1, LargestViewport)
 		return func(st *step) error {
@@ -70,6 +70,27 @@ func navigation(how move) func(*arguments) func(*step) error {
 	return func(*arguments) func(*step) error {
 		return func(st *step) error { return st.navigate(how) }
 	}
+}
+
+func (st *step) reload() error {
+	return st.navigateTo(st.Session.LastURL(), func(ctx context.Context, tab *session.Tab) error { return tab.Reload(ctx) })
+}
+
+func (st *step) navigateTo(address string, how move) error {
+	err := st.navigate(how)
+	if note := st.redirectNote(address); err == nil && note != "" {
+		st.note(note)
+	}
+	return err
+}
+
+// redirectNote says where a navigation ended, if that is another page than the one asked for.
+func (r Runner) redirectNote(asked string) string {
+	ended := r.Session.LastURL()
+	if urls.SamePage(asked, ended) {
+		return ""
+	}
+	return "redirected to " + text.OneLine(text.Clip(urls.Relative(ended, asked), 200))
 }
 
 func (st *step) navigate(how move) error {

@@ -31,7 +31,9 @@ func (r Runner) Open(ctx context.Context, address string) (outcome report.Outcom
 	if err == nil || fault.Is(err, fault.DialogOpen) {
 		outcome.Pending, err = r.settleLoad(ctx)
 	}
-	outcome.Failure = err
+	if outcome.Failure = err; err == nil {
+		outcome.Redirect = r.redirectNote(address)
+	}
 	return outcome
 }
 

@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"time"
 
 	"agent-browser/internal/page"
 	"agent-browser/session/journal"
@@ -15,13 +16,25 @@ type Events struct {
 	Alerts    []Dialog
 	Downloads []Download
 	Invalid   []string
-	Seen      []string
+	Seen      []Seen
+	Announced []string
 	// Calls are the steps' non-GET requests.
 	Calls     []journal.Request
 	MoreCalls int
 	Later     []LateTimer
 
 	calls []*journal.Request
+}
+
+// Seen is an alert or a toast that appeared.
+type Seen struct {
+	Text string
+	At   time.Time
+}
+
+func (e *Events) addSeen(line string) {
+	e.Seen = slices.DeleteFunc(e.Seen, func(seen Seen) bool { return seen.Text == line })
+	e.Seen = appendBounded(e.Seen, Seen{Text: line, At: time.Now()})
 }
 
 func appendBounded[T comparable](list []T, item T) []T {
@@ -62,7 +75,9 @@ func (s *Session) TakeEvents(withSeen bool) Events {
 func (s *Session) onNotice(notice page.Notice) {
 	switch notice.Kind {
 	case page.Seen:
-		s.events.Seen = appendBounded(s.events.Seen, notice.Text)
+		s.events.addSeen(notice.Text)
+	case page.Announced:
+		s.events.Announced = appendBounded(s.events.Announced, notice.Text)
 	case page.Invalid:
 		s.events.Invalid = appendBounded(s.events.Invalid, notice.Text)
 	case page.Secret:

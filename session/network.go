@@ -40,6 +40,8 @@ type flight struct {
 	quiet   bool
 	isError bool
 	sampled bool
+	// twin is the same request on the other side of a service worker.
+	twin *flight
 }
 
 func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
@@ -122,7 +124,7 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 	if f.ofAStep && f.Method != http.MethodGet && t == s.current {
 		s.events.addCall(f.Request)
 	}
-	if f.step == 0 {
+	if s.pairForwarded(f); f.step == 0 {
 		return
 	}
 	s.step.activity++
@@ -157,7 +159,10 @@ func (f *flight) isSharedWorkerScript() bool {
 	return f.RequestHeaders["Sec-Fetch-Dest"] == "sharedworker" || f.RequestHeaders["sec-fetch-dest"] == "sharedworker"
 }
 
-func (f *flight) wasMocked() bool { return f.Mocked || f.tab.session.Browser.Requests.WasMocked(f.id) }
+func (f *flight) wasMocked() bool {
+	wasMocked := f.tab.session.Browser.Requests.WasMocked
+	return f.Mocked || wasMocked(f.id) || f.twin != nil && (f.twin.Mocked || wasMocked(f.twin.id))
+}
 
 // A request may be answered in another target than it began in, as a frame's document is.
 func (f *flight) respond(source *chromium.Target, response chromium.Response) {

@@ -37,6 +37,8 @@ type Session struct {
 	lastDocument int
 	journal      journal.Journal
 	flights      map[string]*flight
+	// unpaired are the latest requests, which may yet turn out to have a twin.
+	unpaired []*flight
 	// lookups counts the bodies and logged objects that are being read.
 	lookups int
 	step    step

@@ -21,22 +21,34 @@ type Changes struct {
 	// Marks holds the new tree's changed lines by index.
 	Marks map[int]Change
 	Gone  []*Node
-	// Became names a change that nothing on its line would show.
-	Became map[*Node]string
+	// Notes name, by index, a change that nothing on its line would show.
+	Notes map[int]string
+	// Reordered holds the indexes of the lists whose rows moved, with -1 for the top of the tree.
+	Reordered map[int]bool
 }
 
 func silentChange(was, now *Node) string {
 	switch {
 	case was.hasState("checked") && !now.hasState("checked") && !now.hasState("mixed"):
-		return "unchecked"
+		return "now unchecked"
 	case was.hasState("disabled") && !now.hasState("disabled"):
-		return "enabled"
+		return "now enabled"
+	case was.holdsValue() && !now.holdsValue():
+		return "now empty"
 	}
 	return ""
 }
 
+// lasting leaves out inert, which comes last, since a menu that opens may make a whole page so.
+func lasting(states []page.State) []page.State {
+	if last := len(states) - 1; last >= 0 && states[last][0] == "inert" {
+		return states[:last]
+	}
+	return states
+}
+
 func sameLine(a, b *Node) bool {
-	return a.Name == b.Name && a.Role == b.Role && a.Ref == b.Ref && slices.EqualFunc(a.States, b.States, func(x, y page.State) bool {
+	return a.Name == b.Name && a.Role == b.Role && a.Ref == b.Ref && slices.EqualFunc(lasting(a.States), lasting(b.States), func(x, y page.State) bool {
 		// A pane's scroll position is no change of content.
 		return x[0] == y[0] && (x[0] == "scroll" || slices.Equal(x, y))
 	})
@@ -52,13 +64,28 @@ type differ struct {
 	oldLeft, newLeft []int
 	// reordered means that a modal came or went, which moves lines that have not moved on the page.
 	reordered bool
+	// headingsFirst anchors on headings before any other line.
+	headingsFirst bool
 }
 
 // Compare finds what changed between two trees of one page.
 func Compare(before, after *Tree) Changes {
-	d := differ{old: before.Nodes, new: after.Nodes, reordered: before.hasModal() != after.hasModal()}
-	d.align(span{0, len(d.old)}, span{0, len(d.new)}, 0)
-	return d.pairLeftovers()
+	diff := func(headingsFirst bool) Changes {
+		d := differ{old: before.Nodes, new: after.Nodes, reordered: before.hasModal() != after.hasModal(), headingsFirst: headingsFirst}
+		d.align(span{0, len(d.old)}, span{0, len(d.new)}, 0)
+		return d.pairLeftovers()
+	}
+	found := diff(false)
+	// A card that passes a heading differs no more than a heading that passes a card, but is likelier.
+	for i := range found.Notes {
+		if after.Nodes[i].Role == "heading" {
+			if other := diff(true); len(other.Marks) <= len(found.Marks)+1 {
+				return other
+			}
+			break
+		}
+	}
+	return found
 }
 
 func (t *Tree) hasModal() bool {
@@ -81,7 +108,12 @@ func (d *differ) align(a, b span, depth int) {
 	}
 	var anchors [][2]int
 	if a.from < a.to && b.from < b.to && depth < deepestAnchoring {
-		anchors = d.anchors(a, b)
+		if d.headingsFirst && depth == 0 {
+			anchors = d.anchors(a, b, "heading")
+		}
+		if len(anchors) == 0 {
+			anchors = d.anchors(a, b, "")
+		}
 	}
 	if len(anchors) == 0 {
 		for i := a.from; i < a.to; i++ {
@@ -99,8 +131,8 @@ func (d *differ) align(a, b span, depth int) {
 	d.align(a, b, depth+1)
 }
 
-// anchors is the longest run, in order, of the lines that each side has once.
-func (d *differ) anchors(a, b span) [][2]int {
+// anchors is the longest run, in order, of the lines that each side has once. Unless role is empty, they must have it.
+func (d *differ) anchors(a, b span, role string) [][2]int {
 	type occurrence struct{ old, new, oldCount, newCount int }
 	seen := make(map[lineKey]occurrence, a.to-a.from)
 	for i := a.from; i < a.to; i++ {
@@ -117,7 +149,7 @@ func (d *differ) anchors(a, b span) [][2]int {
 	var before, ends []int
 	for i := b.from; i < b.to; i++ {
 		o := seen[keyOf(&d.new[i])]
-		if o.oldCount != 1 || o.newCount != 1 || !sameLine(&d.old[o.old], &d.new[i]) {
+		if o.oldCount != 1 || o.newCount != 1 || role != "" && d.new[i].Role != role || !sameLine(&d.old[o.old], &d.new[i]) {
 			continue
 		}
 		length := sort.Search(len(ends), func(n int) bool { return pairs[ends[n]][0] > o.old })
@@ -142,38 +174,45 @@ func (d *differ) anchors(a, b span) [][2]int {
 
 // pairLeftovers tells a line that changed or moved from one that came and another that went.
 func (d *differ) pairLeftovers() Changes {
-	found := Changes{Marks: make(map[int]Change, len(d.newLeft)), Became: map[*Node]string{}}
-	pair := func(identity func(*Node) any, mark func(was, now *Node) Change) {
+	found := Changes{Marks: make(map[int]Change, len(d.newLeft)), Notes: map[int]string{}, Reordered: map[int]bool{}}
+	moves := map[int]int{}
+	pair := func(identity func(*Node) any, paired func(old, now int)) {
 		waiting := map[any][]int{}
 		for _, i := range d.oldLeft {
 			if key := identity(&d.old[i]); key != nil {
 				waiting[key] = append(waiting[key], i)
 			}
 		}
-		paired := map[int]bool{}
+		taken := map[int]bool{}
 		d.newLeft = slices.DeleteFunc(d.newLeft, func(i int) bool {
 			key := identity(&d.new[i])
 			if len(waiting[key]) == 0 {
 				return false
 			}
 			old := waiting[key][0]
-			paired[old], waiting[key] = true, waiting[key][1:]
-			if change := mark(&d.old[old], &d.new[i]); change != "" {
-				found.Marks[i] = change
-				found.Became[&d.new[i]] = silentChange(&d.old[old], &d.new[i])
-			}
+			taken[old], waiting[key] = true, waiting[key][1:]
+			paired(old, i)
 			return true
 		})
-		d.oldLeft = slices.DeleteFunc(d.oldLeft, func(i int) bool { return paired[i] })
+		d.oldLeft = slices.DeleteFunc(d.oldLeft, func(i int) bool { return taken[i] })
 	}
-	altered := func(*Node, *Node) Change { return Altered }
-	pair(func(n *Node) any { return keyOf(n) }, func(was, now *Node) Change {
-		// A wrapper's moving says nothing that its content does not.
-		if sameLine(was, now) && (d.reordered || was.Has(page.BehindModal) != now.Has(page.BehindModal) || now.Name == "" && now.Ref == "") {
-			return ""
+	altered := func(old, i int) {
+		found.Marks[i] = Altered
+		if note := silentChange(&d.old[old], &d.new[i]); note != "" {
+			found.Notes[i] = note
 		}
-		return Altered
-	})
+	}
+	movedOrAltered := func(old, i int) {
+		switch was, now := &d.old[old], &d.new[i]; {
+		case !sameLine(was, now):
+			altered(old, i)
+		// A wrapper's moving says nothing that its content does not.
+		case !d.reordered && was.Has(page.BehindModal) == now.Has(page.BehindModal) && (now.Name != "" || now.Ref != ""):
+			moves[i] = old
+		}
+	}
+	pair(func(n *Node) any { return [2]any{keyOf(n), n.key()} }, movedOrAltered)
+	pair(func(n *Node) any { return keyOf(n) }, movedOrAltered)
 	pair(func(n *Node) any {
 		if n.Ref != "" {
 			return n.Ref
@@ -183,6 +222,7 @@ func (d *differ) pairLeftovers() Changes {
 	for _, i := range d.newLeft {
 		found.Marks[i] = Added
 	}
+	found.describeMoves(d.old, d.new, moves)
 	for _, i := range d.oldLeft {
 		if d.old[i].Name != "" || d.old[i].Ref != "" && d.old[i].Role != "clickable" && d.old[i].Role != "scrollable" {
 			found.Gone = append(found.Gone, &d.old[i])

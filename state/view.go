@@ -19,7 +19,8 @@ type View struct {
 	shownTab int
 	latest   *Tree
 	// used lists the refs that the current batch has acted on since the page was last read.
-	used []string
+	used  []string
+	typed []typedField
 	// lastClick is in the coordinates of the page, not of the viewport.
 	lastClick page.Point
 	clickedIn *session.Document
@@ -120,7 +121,7 @@ func (v *View) MarkShown(t *Tree, indexes []int) {
 // MarkBaseline is MarkShown for a tree from which the next report marks its changes.
 func (v *View) MarkBaseline(t *Tree, indexes []int) {
 	v.MarkShown(t, indexes)
-	v.pages[t.tab].tree = t
+	v.pages[t.tab].tree, v.typed = t, nil
 }
 
 func (v *View) number(t *Tree) *shownPage {

@@ -24,7 +24,7 @@ const (
 )
 
 func (c *Call) reportOptions(command any, request Request) report.Options {
-	options := report.Options{Budget: cmp.Or(c.size.MaxChars, c.Settings.MaxChars), WithElements: request.JSON, Strict: request.Strict}
+	options := report.Options{Budget: cmp.Or(c.size.MaxChars, c.Settings.MaxChars), WithElements: request.JSON, Strict: request.Strict, Began: time.Now()}
 	if c.size.Full {
 		options.Budget = report.Unlimited
 	}

@@ -43,6 +43,12 @@ type Calls struct {
 	Blur func(ctx context.Context, id int) error
 	// SetValue sets a date, range or colour, and says whether the field took the value.
 	SetValue func(ctx context.Context, id int, value string) (bool, error)
+	// ValuesFrom lists the values of a text input and of those that follow it.
+	ValuesFrom func(ctx context.Context, id, most int) ([]string, error)
+	// Paste offers text to an editor as a paste, and says whether the editor took it.
+	Paste func(ctx context.Context, id int, text string) (bool, error)
+	// Copy is an editor's selection as the editor would copy it, or nil if it leaves copying to the browser.
+	Copy func(ctx context.Context, id int) (*string, error)
 
 	// NativeOptions lists the options of a select element.
 	NativeOptions func(ctx context.Context, id int) ([]Option, error)

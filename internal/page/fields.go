@@ -7,6 +7,8 @@ type FieldKind string
 const (
 	TextField    FieldKind = "text"
 	Editor       FieldKind = "editor"
+	CodeEditor   FieldKind = "codeEditor"
+	Slider       FieldKind = "slider"
 	ByValueField FieldKind = "byValue"
 	SelectField  FieldKind = "select"
 	FileField    FieldKind = "file"
@@ -34,6 +36,8 @@ type Field struct {
 	ReadOnly bool   `json:"readOnly"`
 	Multiple bool   `json:"multiple"`
 	Focused  bool   `json:"focused"`
+	// MaxLength is 0 where there is no limit.
+	MaxLength int `json:"maxLength"`
 	// Selection differs whenever the caret or the selection does.
 	Selection string `json:"selection"`
 	// NeedsKeys means that the app could tell typing from pasting.

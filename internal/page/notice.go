@@ -12,6 +12,7 @@ type NoticeKind string
 // The values of NoticeKind.
 const (
 	Seen           NoticeKind = "seen"
+	Announced      NoticeKind = "announced"
 	Invalid        NoticeKind = "invalid"
 	Secret         NoticeKind = "secret"
 	Download       NoticeKind = "download"

@@ -20,6 +20,8 @@ type Obstacle string
 const (
 	Hidden    Obstacle = "hidden"
 	Offscreen Obstacle = "offscreen"
+	CutOff    Obstacle = "cutOff"
+	Inert     Obstacle = "inert"
 	Disabled  Obstacle = "disabled"
 	Moving    Obstacle = "moving"
 	Covered   Obstacle = "covered"

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"agent-browser/internal/base/styled"
 	"agent-browser/internal/base/text"
@@ -28,10 +29,21 @@ type Events struct {
 	Later     []string           `json:"later,omitempty"`
 	Invalid   []string           `json:"invalid,omitempty"`
 	Seen      []string           `json:"seen,omitempty" mask:"shown"`
+	// SeenSecondsAgo holds the age of each of Seen that came before this command, and 0 for the others. It is nil if none did.
+	SeenSecondsAgo []int `json:"seenSecondsAgo,omitempty"`
+	// Announced is what only a screen reader was told.
+	Announced []string `json:"announced,omitempty" mask:"shown"`
 }
 
-func gatherEvents(happened session.Events, at session.Location, tabs []session.TabInfo, pending []string) Events {
-	events := Events{Notes: happened.Notes, Dialogs: happened.Alerts, Downloads: happened.Downloads, Seen: happened.Seen}
+func gatherEvents(happened session.Events, at session.Location, tabs []session.TabInfo, pending []string, began time.Time) Events {
+	events := Events{Notes: happened.Notes, Dialogs: happened.Alerts, Downloads: happened.Downloads, Announced: happened.Announced}
+	for i, seen := range happened.Seen {
+		events.Seen = append(events.Seen, seen.Text)
+		if seen.At.Before(began) {
+			events.SeenSecondsAgo = append(events.SeenSecondsAgo, make([]int, len(happened.Seen)-len(events.SeenSecondsAgo))...)
+			events.SeenSecondsAgo[i] = max(1, int(time.Since(seen.At).Round(time.Second).Seconds()))
+		}
+	}
 	if at.Status >= 300 && at.Status != http.StatusNotModified {
 		events.Status = at.Status
 	}
@@ -68,19 +80,40 @@ func gatherEvents(happened session.Events, at session.Location, tabs []session.T
 	return events
 }
 
-// dropStillShown leaves in Seen only what has gone again.
-func (e *Events) dropStillShown(t *state.Tree) {
-	if len(e.Seen) == 0 {
-		return
+// withoutShown leaves in Seen only what has gone again, and in Announced only what the page does not show.
+func withoutShown(e session.Events, t *state.Tree) session.Events {
+	if t == nil || len(e.Seen)+len(e.Announced) == 0 {
+		return e
 	}
+	isShown := shownIn(t)
+	e.Seen = slices.DeleteFunc(e.Seen, func(seen session.Seen) bool { return isShown(seen.Text) })
+	// Routers announce the title of each new page.
+	e.Announced = slices.DeleteFunc(e.Announced, func(said string) bool { return said == t.Title || isShown(said) })
+	return e
+}
+
+// shownIn finds a text inside one line of a tree, or over several whole ones.
+func shownIn(t *state.Tree) func(string) bool {
 	// Case and spacing depend on how the text was read.
-	squeeze := func(s string) string { return strings.ToLower(strings.NewReplacer(" ", "", "|", "").Replace(s)) }
-	var all strings.Builder
+	spacing := strings.NewReplacer(" ", "", "|", "")
+	squeeze := func(s string) string { return strings.ToLower(spacing.Replace(s)) }
+	names := make([]string, len(t.Nodes))
 	for i := range t.Nodes {
-		all.WriteString(t.Nodes[i].Name)
+		names[i] = squeeze(t.Nodes[i].Name)
 	}
-	shown := squeeze(all.String())
-	e.Seen = slices.DeleteFunc(e.Seen, func(seen string) bool { return strings.Contains(shown, squeeze(seen)) })
+	return func(wanted string) bool {
+		wanted = squeeze(wanted)
+		for i, name := range names {
+			rest := wanted
+			for next := i; name != "" && rest != "" && next < len(names) && strings.HasPrefix(rest, names[next]); next++ {
+				rest = rest[len(names[next]):]
+			}
+			if rest == "" || strings.Contains(name, wanted) {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 func (e Events) lines(base string) (lines []styled.Line) {
@@ -127,10 +160,16 @@ func (e Events) lines(base string) (lines []styled.Line) {
 	for _, invalid := range e.Invalid {
 		add(styled.Warning, "Invalid", invalid)
 	}
-	var seen []string
-	for _, line := range e.Seen {
-		seen = append(seen, text.Quote(line))
+	var seen, announced []string
+	for i, line := range e.Seen {
+		if seen = append(seen, text.Quote(line)); e.SeenSecondsAgo != nil && e.SeenSecondsAgo[i] > 0 {
+			seen[i] += fmt.Sprintf(" (%d s ago)", e.SeenSecondsAgo[i])
+		}
 	}
 	add(styled.Plain, "Seen", seen...)
+	for _, line := range e.Announced {
+		announced = append(announced, text.Quote(line))
+	}
+	add(styled.Plain, "Announced", announced...)
 	return lines
 }

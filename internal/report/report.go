@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/styled"
@@ -30,6 +31,8 @@ type Options struct {
 	WithElements bool
 	// AllErrors includes this document's errors that were reported before.
 	AllErrors bool
+	// Began is when the command did.
+	Began time.Time
 	// Strict makes a new error a failure.
 	Strict bool
 	Ignore func(headline string) bool
@@ -67,6 +70,8 @@ type Outcome struct {
 	Failure error
 	// OnlyStep is the label of a command's single step, which errors then need not name.
 	OnlyStep string
+	// Redirect says where open ended, if that is another page than it asked for.
+	Redirect string
 	// Generated is the session's name, where it was made up.
 	Generated string
 	// Tree is the page after the last step, or nil if it has yet to be read.
@@ -129,8 +134,12 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 		r.Viewpoint.URL, r.Viewpoint.Tab = at.URL, tab.ID
 	}
 	happened := s.TakeEvents(!options.NoState)
-	r.Events = gatherEvents(happened, at, s.Tabs(), outcome.Pending)
+	r.Events = gatherEvents(withoutShown(happened, t), at, s.Tabs(), outcome.Pending, options.Began)
 	r.Events.Later = describeTimers(ctx, s, happened.Later)
+	// Open has no step's line, and otherwise the URL says it.
+	if options.NoState && outcome.Redirect != "" {
+		r.Events.Notes = append(r.Events.Notes, outcome.Redirect)
+	}
 	if !options.NoState && at.URL != "" {
 		r.State = &Page{URL: text.Clip(at.URL, 500), Lines: []styled.Line{}, Elements: []Element{}}
 	}
@@ -155,7 +164,6 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 }
 
 func (r *Report) addSnapshot(t *state.Tree) {
-	r.Events.dropStillShown(t)
 	if r.BuildError = t.BuildError; r.BuildError != nil && len(r.BuildError.Message) > 10 {
 		// Dev servers also log what their overlay says.
 		r.Errors.Console = slices.DeleteFunc(r.Errors.Console, func(e Entry) bool { return strings.Contains(e.Text, text.Head(r.BuildError.Message, 60)) })

@@ -35,6 +35,8 @@ type selection struct {
 	longest  int
 	left     int
 	chosen   map[int]string
+	// unchanged holds the length of each run of rows that a diff leaves out of a reordered list, by the first of them.
+	unchanged map[int]int
 }
 
 func newSelection(t *state.Tree, found state.Changes, budget int) *selection {
@@ -46,12 +48,15 @@ func newSelection(t *state.Tree, found state.Changes, budget int) *selection {
 }
 
 func (s *selection) render(i int) string {
+	if rows := s.unchanged[i]; rows > 0 {
+		return "… " + text.Count(rows, "unchanged row")
+	}
 	line := s.tree.Nodes[i].Line(s.longest)
 	if s.flat && s.tree.Nodes[i].IsInRow() && s.tree.Nodes[i].Role != "link" {
 		line = s.tree.Listed(i)
 	}
-	if became := s.changes.Became[&s.tree.Nodes[i]]; became != "" {
-		line += " (now " + became + ")"
+	if note := s.changes.Notes[i]; note != "" {
+		line += " (" + note + ")"
 	}
 	if mark := s.changes.Marks[i]; mark != "" {
 		return string(mark) + " " + line
@@ -208,7 +213,10 @@ func (s *selection) lines() (lines []styled.Line, shown []int, cut bool) {
 			}
 		}
 		gap(indent[i])
-		if shown = append(shown, i); s.flat {
+		if s.unchanged[i] == 0 {
+			shown = append(shown, i)
+		}
+		if s.flat {
 			line = fmt.Sprintf("[%d] %s", controls-1, line)
 		} else {
 			line = strings.Repeat("  ", indent[i]+1) + line
@@ -230,10 +238,34 @@ func (s *selection) onlyChanges() {
 			outer := &s.tree.Nodes[at]
 			s.eligible[at] = outer.Name != "" || outer.Has(page.Row) || outer.Role == "alert" || outer.Role == "status" || outer.Role == "dialog"
 			if outer.Has(page.Row) && outer.Name == "" {
-				if label := slices.IndexFunc(s.tree.Nodes[at:outer.End], func(n state.Node) bool { return n.Name != "" && (n.Kind == "" || n.Role == "link") }); label >= 0 {
+				if label := slices.IndexFunc(s.tree.Nodes[at:outer.End], namesRow); label >= 0 {
 					s.eligible[at+label] = true
 				}
 			}
+		}
+	}
+	s.markGaps()
+}
+
+// namesRow says whether a line is content, as against a control that every row has.
+func namesRow(n state.Node) bool {
+	return n.Name != "" && (n.Kind == "" || slices.Contains([]string{"link", "cell", "gridcell", "rowheader"}, n.Role))
+}
+
+// markGaps counts the rows between those that moved, which would otherwise read as neighbours.
+func (s *selection) markGaps() {
+	s.unchanged = map[int]int{}
+	for list := range s.changes.Reordered {
+		first := -1
+		for i := list + 1; i < len(s.tree.Nodes) && s.tree.Nodes[i].Parent == list; i = s.tree.Nodes[i].End {
+			if s.eligible[i] || !s.tree.Nodes[i].Has(page.Row) {
+				first = -1
+				continue
+			}
+			if first < 0 {
+				first, s.eligible[i] = i, true
+			}
+			s.unchanged[first]++
 		}
 	}
 }

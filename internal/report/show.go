@@ -18,7 +18,7 @@ func (p *Page) show(ctx context.Context, v *state.View, t *state.Tree, options O
 	previous := v.Number(t)
 	var found state.Changes
 	if previous != nil {
-		found = state.Compare(previous, t)
+		found = v.Changes(previous, t)
 	}
 	s := newSelection(t, found, budget)
 	behind := 0

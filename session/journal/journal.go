@@ -4,6 +4,7 @@ package journal
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"time"
 
@@ -143,6 +144,11 @@ func (j *Journal) AddRequest(request *Request) {
 	j.lastRequestID++
 	request.ID = j.lastRequestID
 	j.Requests.add(request, MostRequests)
+}
+
+// ForgetRequest takes back a request that turned out to repeat another.
+func (j *Journal) ForgetRequest(request *Request) {
+	j.Requests.Entries = slices.DeleteFunc(j.Requests.Entries, func(kept *Request) bool { return kept == request })
 }
 
 // LastRequestID is the ID of the newest request.

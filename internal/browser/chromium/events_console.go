@@ -117,6 +117,9 @@ func decodeLogEntry(params []byte, isReplay bool) Event {
 		return EarlierRequestFailed{entry.NetworkRequestID, entry.URL, strings.TrimPrefix(entry.Text, "Failed to load resource: "), isFavicon(entry.URL)}
 	case entry.Source == "network" || entry.Source == "worker" || entry.Level == "verbose" || repeatsNetwork().MatchString(entry.Text):
 		return nil
+	case entry.Source == "security" && strings.HasPrefix(entry.Text, "Blocked script execution in "):
+		// A frame that may not run scripts says this of our timers and listeners too, so the agent tells of the app's own.
+		return nil
 	}
 	return Logged{Level: entry.Level, Frames: entry.StackTrace.frames()}.with(RemoteObject{Description: entry.Text})
 }

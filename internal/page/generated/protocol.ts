@@ -76,6 +76,9 @@ export interface Calls {
   focus: (id: number, selectAll: boolean) => boolean | Promise<boolean>;
   blur: (id: number) => void | Promise<void>;
   setValue: (id: number, value: string) => boolean | Promise<boolean>;
+  valuesFrom: (id: number, most: number) => string[] | Promise<string[]>;
+  paste: (id: number, text: string) => boolean | Promise<boolean>;
+  copy: (id: number) => string | null | Promise<string | null>;
   nativeOptions: (id: number) => Option[] | Promise<Option[]>;
   selectNative: (id: number, indexes: number[] | null) => void | Promise<void>;
   noteBeforeOpening: () => void | Promise<void>;
@@ -121,11 +124,12 @@ export interface Field {
   readOnly: boolean;
   multiple: boolean;
   focused: boolean;
+  maxLength: number;
   selection: string;
   needsKeys: boolean;
 }
 
-export type FieldKind = "byValue" | "editor" | "file" | "other" | "radio" | "select" | "text" | "toggle";
+export type FieldKind = "byValue" | "codeEditor" | "editor" | "file" | "other" | "radio" | "select" | "slider" | "text" | "toggle";
 
 export type Flags = number;
 
@@ -186,9 +190,9 @@ export interface Notice {
   text: string;
 }
 
-export type NoticeKind = "chooser" | "clickLost" | "download" | "invalid" | "lateWork" | "pointerBlocked" | "pointerLanded" | "secret" | "seen";
+export type NoticeKind = "announced" | "chooser" | "clickLost" | "download" | "invalid" | "lateWork" | "pointerBlocked" | "pointerLanded" | "secret" | "seen";
 
-export type Obstacle = "covered" | "disabled" | "hidden" | "moving" | "offscreen";
+export type Obstacle = "covered" | "cutOff" | "disabled" | "hidden" | "inert" | "moving" | "offscreen";
 
 export interface Option {
   id?: number;

@@ -16,6 +16,12 @@ export type Cause = "step" | "background" | "unknown";
 /** What the hook learnt about a node. */
 export type Mark = "shadowRoot" | "click" | "press" | "wheel" | "drop" | "animationEnd" | "frameworkRoot";
 
+/** ARIA that a script gave a node with no attribute to show it: a property of its ElementInternals, or "ariaNotify". */
+export interface AriaMark {
+  property: string;
+  value: string | null;
+}
+
 export interface WorkStatus {
   /** The step's unfinished work. Requests are named by the daemon, so their label is empty. */
   pending: string[];

@@ -1,5 +1,6 @@
 // The page as it is drawn: through slots and shadow roots, open or closed.
 import type { Mark } from "../bridge";
+import { noteAria } from "./aria";
 import { ask, onMark } from "./hook";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
@@ -7,12 +8,13 @@ const marks = new WeakMap<Node, Set<Mark>>();
 const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const registered = new WeakSet<ShadowRoot>();
 const rootWatchers: ((root: ShadowRoot) => void)[] = [];
-let markWatcher: (node: Node) => void = () => {};
+let markWatcher: (node: Node, changedState: boolean) => void = () => {};
 
 onMark((node, mark) => {
+  if (typeof mark !== "string") return markWatcher(node, noteAria(node, mark));
   if (mark === "shadowRoot") register(node as ShadowRoot);
   else marks.set(node, (marks.get(node) ?? new Set()).add(mark));
-  markWatcher(node);
+  markWatcher(node, false);
 });
 
 function register(root: ShadowRoot): void {
@@ -28,7 +30,7 @@ export const syncMarks = () => ask("marks");
 
 export const marksOf = (el: Element) => marks.get(el);
 
-export function onMarked(watch: (node: Node) => void): void {
+export function onMarked(watch: typeof markWatcher): void {
   markWatcher = watch;
 }
 
@@ -146,6 +148,8 @@ export function focusedElement(): Element | null {
 
 /** The elements that an attribute such as aria-labelledby points to. */
 export function referencedBy(el: Element, attribute: string): Element[] {
+  // A script may set the elements themselves, which leaves the attribute empty.
+  if (attribute === "aria-labelledby" && el.ariaLabelledByElements) return [...el.ariaLabelledByElements];
   const root = el.getRootNode() as Document | ShadowRoot;
   return (el.getAttribute(attribute) ?? "").split(/\s+/).flatMap((id) => (id && root.getElementById(id)) || []);
 }

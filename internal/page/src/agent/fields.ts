@@ -1,10 +1,12 @@
 // Facts about form fields, and the few changes to them that cannot be made with real input.
 import type { Field, FieldKind } from "../../generated/protocol";
+import { ariaOf } from "./aria";
 import { closest, descendants, focusedElement, shadowOf, tidy } from "./dom";
+import { surfaceOf } from "./editors";
 import { ask } from "./hook";
 import { elementOf, lend } from "./ids";
 import { describe, nameOf } from "./names";
-import { CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
+import { CONTROL_ROLES, hasEditContext, isEditor, isField, roleOf } from "./roles";
 import { isSecret } from "./secrets";
 import { checkedState, isDisabled, isReadOnly, valueOf } from "./states";
 import { visibleText } from "./text";
@@ -12,7 +14,8 @@ import { isVisible } from "./visibility";
 
 const SET_BY_VALUE = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
 
-const holdsInput = (el: Element) => isField(el) || isEditor(el) || checkedState(el) !== null || roleOf(el) === "combobox";
+const isSlider = (el: Element) => /^(slider|spinbutton)$/.test(roleOf(el)) && ariaOf(el, "aria-valuenow") !== null;
+const holdsInput = (el: Element) => isField(el) || isSlider(el) || isEditor(el) || checkedState(el) !== null || roleOf(el) === "combobox";
 
 /** The field that an element stands for: itself, what it labels, the editor around it, or the one field inside it. */
 export function fieldFor(el: Element): Element {
@@ -26,10 +29,11 @@ export function fieldFor(el: Element): Element {
 
 function kindOf(el: Element): FieldKind {
   if (el instanceof HTMLSelectElement) return "select";
+  if (hasEditContext(el) || surfaceOf(el)) return "codeEditor";
   if (el instanceof HTMLTextAreaElement) return "text";
   if (isEditor(el)) return "editor";
   if (checkedState(el) !== null) return roleOf(el).endsWith("radio") ? "radio" : "toggle";
-  if (!(el instanceof HTMLInputElement)) return "other";
+  if (!(el instanceof HTMLInputElement)) return isSlider(el) ? "slider" : "other";
   if (el.type === "file") return "file";
   if (SET_BY_VALUE.has(el.type)) return "byValue";
   return roleOf(el) === "button" ? "other" : "text";
@@ -51,12 +55,13 @@ function factsOf(el: Element): Field {
     type: el instanceof HTMLInputElement ? el.type : "",
     description: roleOf(el) ? "" : el === document.body ? "the page" : describe(el),
     value: valueOf(el) || (kind === "other" && el !== document.body ? tidy(visibleText(el)) : ""),
-    rawValue: isField(el) ? el.value.toWellFormed() : "",
+    rawValue: isField(el) ? el.value.toWellFormed() : (ariaOf(el, "aria-valuenow") ?? ""),
     checked: checkedState(el) ?? "",
     secret: isSecret(el),
     disabled: isDisabled(el),
     readOnly: isReadOnly(el),
     multiple: (el as HTMLInputElement).multiple === true,
+    maxLength: el instanceof HTMLInputElement ? Math.max(el.maxLength, 0) : 0,
     selection: String([
       (el as HTMLInputElement).selectionStart,
       (el as HTMLInputElement).selectionEnd,
@@ -69,6 +74,12 @@ function factsOf(el: Element): Field {
 }
 
 export const field = (id: number) => factsOf(fieldFor(elementOf(id)));
+
+export function valuesFrom(id: number, most: number): string[] {
+  const inputs = descendants(document.documentElement).filter((el) => el instanceof HTMLInputElement && kindOf(el) === "text" && isVisible(el));
+  const first = inputs.indexOf(elementOf(id));
+  return first < 0 ? [] : inputs.slice(first, first + most).map(valueOf);
+}
 
 export function focusedField() {
   const el = focusedElement();

@@ -1,6 +1,6 @@
 // The agent's end of the bridge to the hook.
 import { HELLO } from "../bridge";
-import type { Mark, Questions } from "../bridge";
+import type { AriaMark, Mark, Questions } from "../bridge";
 
 const bus = new EventTarget();
 const hello = new MouseEvent(HELLO, { relatedTarget: bus });
@@ -20,8 +20,8 @@ export function ask<Q extends keyof Questions>(question: Q, value = 0): Question
   return answer as Questions[Q] | undefined;
 }
 
-export function onMark(receive: (node: Node, mark: Mark) => void): void {
-  bus.addEventListener("mark", (event) => receive(hello.relatedTarget as Node, (event as CustomEvent<Mark>).detail));
+export function onMark(receive: (node: Node, mark: Mark | AriaMark) => void): void {
+  bus.addEventListener("mark", (event) => receive(hello.relatedTarget as Node, (event as CustomEvent<Mark | AriaMark>).detail));
 }
 
 /** Calls back when a piece of work ends. */

@@ -1,28 +1,43 @@
 // What `inspect` and screenshots ask about an element.
 import type { Inspection, Questions } from "../../generated/protocol";
 import { shortAnimationsEnded } from "./animations";
+import { isEmpty } from "./clip";
 import { closest, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, nameOf } from "./names";
-import { frameToPage, obstacleInPlace } from "./pointer";
+import { cutOffBy, frameToPage, obstacleInPlace } from "./pointer";
 import { roleOf } from "./roles";
 import { isSecret } from "./secrets";
+import { sightOf } from "./sight";
+import { isVisible, standInFor } from "./visibility";
 import { isDisabled, isInert, valueOf } from "./states";
 import { visibleText } from "./text";
-import { isVisible, sightOf, standInFor } from "./visibility";
+import { facesAway } from "./transforms";
 
 function whyHidden(el: Element): string {
   const sights = new Map();
   const outermost = closest(el, (outer) => !sightOf(outer, sights) && (!parentOf(outer) || sightOf(parentOf(outer)!, sights)));
-  const culprit = outermost ?? sightOf(el, sights)?.clippedBy ?? el;
+  const culprit = outermost ?? el;
   const style = getComputedStyle(culprit);
   const who = culprit === el ? "it" : `its ancestor ${describe(culprit)}`;
   if (style.display === "none") return `${who} has ${culprit.hasAttribute("hidden") ? "the hidden attribute" : "display: none"}`;
   if (style.opacity === "0") return `${who} has opacity: 0`;
   if (style.visibility !== "visible") return `it has visibility: ${style.visibility}`;
   if (el.closest("details:not([open])")) return "it is inside a closed <details>";
-  if (outermost) return culprit.checkVisibility() ? `${who} lies off screen, where no scrolling leads` : `${who} is not rendered`;
-  return culprit === el ? "it has no size" : `${who} has no size and clips it`;
+  if (style.backfaceVisibility === "hidden" && facesAway(culprit, style)) return `${who} faces away, and has backface-visibility: hidden`;
+  if (outermost) return culprit.checkVisibility() ? `${who} has no size` : `${who} is not rendered`;
+  const cutter = cutOffBy(el);
+  if (cutter) return `it is cut off by its ancestor ${describe(cutter)}, which has ${clippingOf(cutter)}`;
+  const { cutOffBy: clip, box } = sightOf(el, sights)!;
+  if (!clip || isEmpty(box)) return "it has no size";
+  return clip.by === el ? `it has ${clippingOf(el)}` : "it lies off screen, where no scrolling leads";
+}
+
+function clippingOf(el: Element): string {
+  const { clip, clipPath, overflow } = getComputedStyle(el);
+  if (clipPath !== "none") return `clip-path: ${clipPath}`;
+  if (clip !== "auto") return `clip: ${clip}`;
+  return `${isEmpty(el.getBoundingClientRect()) ? "no size and " : ""}overflow: ${overflow}`;
 }
 
 function whyDisabled(el: Element): string {
@@ -37,7 +52,7 @@ function problemsOf(el: Element): string[] {
   if (isDisabled(el)) problems.push(`disabled: ${whyDisabled(el)}`);
   if (isInert(el)) problems.push("inert: it or an ancestor has the inert attribute");
   const { obstacle, detail } = obstacleInPlace(el);
-  if (obstacle === "covered") problems.push(`covered by ${detail}`);
+  if (obstacle === "covered" && !isInert(el)) problems.push(`covered by ${detail}`);
   return problems;
 }
 

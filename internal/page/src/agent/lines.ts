@@ -15,6 +15,7 @@ export interface Line {
   isRow: boolean;
   /** The text of a control's label, which the control's name repeats. */
   isLabel: boolean;
+  isInert: boolean;
   /** Lines in it and under it. */
   size: number;
   /** Lines with a ref in it and under it. */
@@ -29,8 +30,9 @@ export function makeLine(el: Element, role: string, name: string, inView: boolea
   for (const child of children) {
     size += child.size;
     controls += child.controls;
+    inView ||= child.inView;
   }
-  return { el, id: 0, role, name, kind, states: NO_STATES, children, inView, isRow: false, isLabel: false, size, controls };
+  return { el, id: 0, role, name, kind, states: NO_STATES, children, inView, isRow: false, isLabel: false, isInert: false, size, controls };
 }
 
 export const isTextLine = (line: Line) => line.role === "text";

@@ -1,25 +1,26 @@
 // Notices alerts and toasts as they appear, since they may be gone before the next report.
-import { queryAll, syncMarks, tidy } from "./dom";
+import { closest, queryAll, syncMarks, tidy } from "./dom";
 import { emit } from "./emit";
 import { isBuildOverlay } from "./overlays";
 
-const LIVE =
-  '[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output,[class*="toast" i],[class*="snackbar" i],[id*="toast" i]';
+const SPOKEN = "[role=alert],[role=status],[role=log],[aria-live=polite],[aria-live=assertive],output";
+const LIVE = `${SPOKEN},[class*="toast" i],[class*="snackbar" i],[id*="toast" i]`;
+const FAR_OFF = 900;
 const CHECK_DELAY_MS = 40;
 const LONGEST_TEXT = 300;
 const MOST_LINES = 6;
 
 const lastLines = new WeakMap<Element, Set<string>>();
 let timer = 0;
+let checks = 0;
 
 export const isLive = (el: Element) => el.matches(LIVE);
 
-function shownLines(el: Element): string[] {
+function linesOf(el: Element): string[] {
   const root = el.getRootNode();
   if (root instanceof ShadowRoot && isBuildOverlay(root.host)) return [];
   // Opacity is left out of this, since a toast begins by fading in.
   if (!(el instanceof HTMLElement) || !el.checkVisibility({ visibilityProperty: true })) return [];
-  if (el.offsetWidth <= 1 && getComputedStyle(el).overflow !== "visible") return [];
   const text = el.innerText || (root instanceof ShadowRoot && el.querySelector("slot") ? (root.host as HTMLElement).innerText : "");
   return text
     .split("\n")
@@ -27,20 +28,42 @@ function shownLines(el: Element): string[] {
     .filter((line) => /[\p{L}\p{N}]/u.test(line));
 }
 
+/** Stricter than being out of sight, since a toast may begin collapsed or just off the edge. */
+function isForScreenReaders(el: Element): boolean {
+  const box = el.getBoundingClientRect();
+  if (box.right + scrollX < -FAR_OFF || box.bottom + scrollY < -FAR_OFF) return getComputedStyle(el).position === "absolute";
+  const style = getComputedStyle(el);
+  if (style.clip.startsWith("rect(0px, 0px") || style.clip.startsWith("rect(1px, 1px")) return true;
+  return (el as HTMLElement).offsetWidth <= 1 && style.display !== "contents" && (style.overflow !== "visible" || style.clipPath !== "none");
+}
+
+function report(region: Element, fresh: string[], isNew: boolean): void {
+  const allHidden = closest(region, isForScreenReaders) !== null;
+  const hidden = allHidden ? fresh : [...region.querySelectorAll("*")].slice(0, 50).filter(isForScreenReaders).flatMap(linesOf);
+  // A screen reader says nothing of what a region held from the start, unless it is an alert.
+  const speaks = region.matches(SPOKEN) && !region.closest("[aria-hidden=true]") && (!isNew || region.matches("[role=alert]") || checks > 1);
+  for (const line of fresh) {
+    if (!hidden.includes(line)) emit("seen", line);
+    else if (speaks) emit("announced", line);
+  }
+}
+
 /** Makes the check that is due, if one is. */
 export function checkLiveRegions(): void {
   if (!timer) return;
   clearTimeout(timer);
   timer = 0;
+  checks++;
   syncMarks();
   for (const el of queryAll(LIVE)) {
     if (el === document.body || el.childElementCount > 100) continue;
-    const lines = shownLines(el);
+    const lines = linesOf(el);
     // Some kits make a whole table a live region.
     if (lines.length > MOST_LINES && el.getAttribute("role") !== "log") continue;
     const before = lastLines.get(el);
     lastLines.set(el, new Set(lines));
-    for (const line of lines.filter((each) => !before?.has(each)).slice(0, 5)) emit("seen", line);
+    const fresh = lines.filter((each) => !before?.has(each)).slice(0, 5);
+    if (fresh.length) report(el, fresh, !before);
   }
 }
 

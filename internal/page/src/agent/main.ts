@@ -4,9 +4,10 @@ import { addressOf } from "./address";
 import { approach, settleAndRead } from "./combined";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
+import { copy, paste } from "./editors";
 import { emit } from "./emit";
 import { failureOf } from "./failure";
-import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue, showPicker } from "./fields";
+import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue, showPicker, valuesFrom } from "./fields";
 import { installGuard } from "./guard";
 import { ask, onLateWork } from "./hook";
 import { elementOf, idOf } from "./ids";
@@ -41,6 +42,9 @@ const calls: Calls & StepCalls = {
   focus,
   blur,
   setValue,
+  valuesFrom,
+  paste,
+  copy,
   nativeOptions,
   selectNative,
   noteBeforeOpening,

@@ -1,15 +1,19 @@
 // Spares the walk the rows of a long list that are off screen and as they were.
 // Mutations say that their DOM is unchanged. Their size, what is drawn in them and their fields' values are checked anew.
+import { areaOf, overlaps } from "./clip";
+import type { Area, Clip } from "./clip";
 import { parentOf } from "./dom";
 import { flatten } from "./lines";
 import type { Line } from "./lines";
 import { labelsOf } from "./names";
 import { isField } from "./roles";
 import type { Field } from "./roles";
-import { DRAWN, isInView } from "./visibility";
+import { DRAWN } from "./sight";
 
-/** Shorter lists are walked every time. */
-export const LONG_LIST = 30;
+const LONG_LIST = 30;
+/** On a page of this many lines, short lists add up. */
+const LARGE_PAGE = 1000;
+const LIST = 8;
 const LARGEST_ROW = 300;
 const MOST_TOUCHED = 500;
 
@@ -27,6 +31,15 @@ let memos = new WeakMap<Element, Memo>();
 /** Nodes whose children changed, and elements that may now pass down other styles. */
 const touched = new Set<Node>();
 const restyled = new Set<Node>();
+
+let pageLines = 0;
+
+export function notePageSize(lines: number): void {
+  pageLines = lines;
+}
+
+/** Shorter lists are walked every time. */
+export const isLongList = (nodes: number) => nodes > (pageLines > LARGE_PAGE ? LIST : LONG_LIST);
 
 export function forgetRows(): void {
   memos = new WeakMap();
@@ -77,24 +90,25 @@ function reachesView(lines: Line[]): boolean {
 }
 
 /** `elements` are all that the walk met in the row, drawn or not. */
-export function remember(row: Element, elements: Element[], lines: Line[]): void {
+export function remember(row: Element, box: Area, elements: Element[], lines: Line[]): void {
   memos.delete(row);
   if (elements.length > LARGEST_ROW || reachesView(lines)) return;
   const fields = elements.filter(isField);
   // A name that comes from outside the row can change without it.
   if (row.querySelector("[aria-labelledby], iframe") || row.hasAttribute("aria-labelledby")) return;
   if (fields.some((field) => labelsOf(field).some((label) => !row.contains(label)))) return;
-  const { width, height } = row.getBoundingClientRect();
+  const [width, height] = [box.right - box.left, box.bottom - box.top];
   memos.set(row, { lines, width, height, elements, drawn: elements.map((el) => el.checkVisibility(DRAWN)), fields, values: valuesOf(fields) });
 }
 
-export function recall(row: Element): Line[] | undefined {
+export function recall(row: Element, clip: Clip): { lines: Line[]; box: Area } | undefined {
   const memo = memos.get(row);
   if (!memo) return undefined;
-  const box = row.getBoundingClientRect();
-  let holds = !isInView(box) && box.width === memo.width && box.height === memo.height;
+  const box = areaOf(row);
+  const sameSize = Math.abs(box.right - box.left - memo.width) < 0.1 && Math.abs(box.bottom - box.top - memo.height) < 0.1;
+  let holds = sameSize && !overlaps(box, clip.view) && overlaps(box, clip.reach);
   for (let i = 0; holds && i < memo.elements.length; i++) holds = memo.elements[i]!.checkVisibility(DRAWN) === memo.drawn[i];
-  if (holds && (!memo.fields.length || valuesOf(memo.fields) === memo.values)) return memo.lines;
+  if (holds && (!memo.fields.length || valuesOf(memo.fields) === memo.values)) return { lines: memo.lines, box };
   memos.delete(row);
   return undefined;
 }

@@ -3,30 +3,57 @@ import { closest, contains, elementAt } from "./dom";
 import { flatten } from "./lines";
 import type { Line } from "./lines";
 import { isLive } from "./live";
+import { isInert } from "./states";
+import { boxesOf } from "./sight";
 
-const SAMPLES = 12;
+const SAMPLES = 16;
+
+function hitAtCentre(el: Element): Element | null {
+  const [box] = boxesOf(el);
+  return box ? elementAt(box.left + box.width / 2, box.top + box.height / 2) : null;
+}
 
 function isOnTop(el: Element): boolean {
-  const box = el.getBoundingClientRect();
-  const hit = elementAt(box.left + box.width / 2, box.top + box.height / 2);
+  const hit = hitAtCentre(el);
   return hit !== null && (contains(el, hit) || closest(hit, (outer) => (outer as HTMLLabelElement).control === el) !== null);
 }
 
-const floats = (el: Element) => closest(el, (outer) => /fixed|absolute/.test(getComputedStyle(outer).position)) !== null;
+const layerOf = (el: Element) => closest(el, (outer) => /fixed|absolute/.test(getComputedStyle(outer).position));
 
 // A toast that lets the pointer through, or that the modal has made inert, fails the hit test.
 const isToast = (el: Element) => closest(closest(el, isLive), (outer) => getComputedStyle(outer).position === "fixed") !== null;
 
+function fillsViewport(el: Element): boolean {
+  const { width, height } = el.getBoundingClientRect();
+  return width * height > innerWidth * innerHeight * 0.6;
+}
+
+/** Whether a backdrop lies over the element, or it has been shut off from the pointer. Merely lying under the dialog is neither. */
+function isShutOff(el: Element, dialog: Element): boolean {
+  const hit = hitAtCentre(el);
+  if (!hit) return false;
+  if (contains(hit, el)) return isInert(el) || getComputedStyle(document.body).pointerEvents === "none";
+  return fillsViewport(hit) || (contains(dialog, hit) && fillsViewport(dialog) && getComputedStyle(dialog).pointerEvents !== "none");
+}
+
+function sample<T>(items: T[]): T[] {
+  const stride = Math.ceil(items.length / SAMPLES);
+  return items.filter((_, i) => i % stride === 0);
+}
+
 // Kits disagree on aria-modal, so a dialog is judged by whether the page can still be reached.
-function blocksPage(dialog: Line, all: Line[]): boolean {
-  if (dialog.el.matches(":modal")) return true;
-  const outside: Line[] = [];
-  for (const line of all) {
-    if (outside.length === SAMPLES) break;
-    if (line.inView && !line.children.length && !contains(dialog.el, line.el) && !floats(line.el)) outside.push(line);
-  }
-  if (outside.some((line) => isOnTop(line.el))) return false;
-  return dialog.el.getAttribute("aria-modal") === "true" || outside.length > 1 || elementAt(1, 1)?.contains(document.body) === false;
+function blocksPage({ el: dialog }: Line, all: Line[]): boolean {
+  if (dialog.matches(":modal")) return true;
+  const outside = sample(all.filter((line) => line.inView && !line.children.length && !contains(dialog, line.el)).map((line) => line.el));
+  const reachable = outside.filter(isOnTop);
+  const shutOff = outside.filter((el) => !reachable.includes(el) && isShutOff(el, dialog));
+  // Menus and toasts float above a modal, in layers of their own.
+  const pageLayers = new Set([null, ...shutOff.map(layerOf)]);
+  if (reachable.some((el) => pageLayers.has(layerOf(el)))) return false;
+  if (shutOff.length) return true;
+  if (reachable.length) return false;
+  const corner = elementAt(1, 1);
+  return dialog.getAttribute("aria-modal") === "true" || (corner !== null && fillsViewport(corner) && layerOf(corner) !== null && !outside.length);
 }
 
 /** The lines of the topmost modal and of what lies above it, or undefined where there is no modal. */

@@ -1,7 +1,10 @@
 // Accessible names, after the W3C's algorithm and Chromium's reading of it.
 import { isMadeUp } from "./address";
+import { ariaOf } from "./aria";
 import { asDrawn, childrenOf, isElement, isText, referencedBy, tidy } from "./dom";
+import { spokenContent } from "./pseudo";
 import { CONTROL_ROLES, NAMED_BY_CONTENT, isField, roleOf } from "./roles";
+import { mayGenerateText } from "./sheets";
 
 /** Deeper content is taken as plain text, which bounds the recursion. */
 const MAX_DEPTH = 100;
@@ -33,7 +36,7 @@ interface Search {
 export function nameOf(el: Element, role = roleOf(el), style?: CSSStyleDeclaration): string {
   const byContent = NAMED_BY_CONTENT.has(role);
   const only = el.firstChild;
-  if (byContent && only && only === el.lastChild && isText(only) && !el.shadowRoot && !mayBeLabelled(el)) {
+  if (byContent && only && only === el.lastChild && isText(only) && !el.shadowRoot && !mayBeLabelled(el) && !mayGenerateText(el)) {
     const text = tidy(only.data);
     if (text) return asDrawn(text, style ?? getComputedStyle(el));
   }
@@ -46,7 +49,8 @@ export function nameOf(el: Element, role = roleOf(el), style?: CSSStyleDeclarati
 }
 
 function mayBeLabelled(el: Element): boolean {
-  return el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || (el.localName === "button" && el.id !== "");
+  const tag = el.localName;
+  return el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || tag.includes("-") || (tag === "button" && labelsOf(el).length > 0);
 }
 
 /** The name from a label of any kind, which is what `label=` matches. */
@@ -84,7 +88,7 @@ function labelText(el: Element, search: Search, depth: number): string {
       .join(" ");
     if (text.trim()) return text;
   }
-  const label = el.getAttribute("aria-label");
+  const label = ariaOf(el, "aria-label");
   if (label?.trim()) return label;
   return labelsOf(el)
     .filter((native) => !search.visited.has(native))
@@ -128,7 +132,7 @@ function textOf(el: Element, search: Search, depth: number, isLabel = false): st
   if (!search.referenced && !isLabel && OWN_CONTENT.has(role) && el.hasAttribute("role")) return "";
   const content = isField(el) ? "" : contentOf(el, search, depth);
   if (content.trim()) return CONTROL_ROLES.has(role) && role !== "link" ? ` ${content} ` : content;
-  return role || search.referenced ? (el.getAttribute("title") ?? el.getAttribute("placeholder") ?? content) : content;
+  return role || search.referenced || isLabel ? (el.getAttribute("title") ?? el.getAttribute("placeholder") ?? content) : content;
 }
 
 function embeddedValue(el: Element, role: string): string {
@@ -141,7 +145,7 @@ function embeddedValue(el: Element, role: string): string {
 }
 
 function contentOf(el: Element, search: Search, depth: number): string {
-  let text = generatedText(el, "::before");
+  let text = spokenContent(el, "::before");
   for (const child of childrenOf(el)) {
     if (isText(child)) text += asDrawn(child.data, getComputedStyle(el));
     if (!isElement(child)) continue;
@@ -150,20 +154,7 @@ function contentOf(el: Element, search: Search, depth: number): string {
     const flows = (display === "inline" && child.localName !== "br") || display === "contents" || (display === "none" && !inner);
     text += flows ? inner : ` ${inner} `;
   }
-  return text + generatedText(el, "::after");
-}
-
-function generatedText(el: Element, pseudo: string): string {
-  const style = getComputedStyle(el, pseudo);
-  const content = style.content;
-  if (!content.includes('"') || style.display === "none" || style.visibility === "hidden") return "";
-  // Text after a slash is the content's alternative text.
-  const spoken = content
-    .replace(/url\("(?:[^"\\]|\\.)*"\)/g, "")
-    .split(/(?<=^|") ?\/ (?=")/)
-    .at(-1)!;
-  const text = [...spoken.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map((match) => match[1]!.replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1")).join("");
-  return style.display === "inline" ? text : ` ${text} `;
+  return text + spokenContent(el, "::after");
 }
 
 /** Something to tell a nameless control by. */

@@ -1,13 +1,17 @@
 // Finds the point at which the pointer reaches an element, or says what is in the way.
 import type { Aim, Point } from "../../generated/protocol";
 import { runningAnimations } from "./animations";
+import { cutterOf, intersection } from "./clip";
 import { closest, contains, elementAt, parentOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, labelsOf } from "./names";
-import { CONTROL_ROLES, isField, roleOf } from "./roles";
+import { CONTROL_ROLES, hasEditContext, isField, roleOf } from "./roles";
 import { nextFrame } from "./schedule";
-import { isDisabled } from "./states";
+import { reveal } from "./scroll";
+import { boxesOf, sightOf } from "./sight";
 import { isVisible, standInFor } from "./visibility";
+import { inertRoot, isDisabled } from "./states";
+import { toViewport } from "./transforms";
 import { wasJustRestyled } from "./watch";
 
 const SPOTS = [
@@ -33,10 +37,19 @@ export function receivesFor(target: Element, hit: Element | null): boolean {
   const control = closest(hit, isControl);
   // The text in a button may ignore the pointer, and a transparent field may lie over its label.
   if (control && (contains(control, target) || labelsOf(control).some((label) => contains(label, target)))) return true;
-  if (!isField(target)) return false;
+  if ((!control || contains(control, target)) && contains(widgetAround(target), hit)) return true;
+  if (!isField(target) && !hasEditContext(target)) return false;
   // A link inside a label would take the click for itself.
   const shows = [...labelsOf(target), standInFor(target), dropdownBox(target)];
   return shows.some((outer) => outer && contains(outer, hit) && !(control && contains(outer, control)));
+}
+
+/** The host of a web component that is little more than this element, and takes presses for it. */
+function widgetAround(el: Element): Element {
+  const root = el.getRootNode();
+  if (!(root instanceof ShadowRoot)) return el;
+  const [own, whole] = [el.getBoundingClientRect(), root.host.getBoundingClientRect()];
+  return own.width * own.height * 2 >= whole.width * whole.height ? root.host : el;
 }
 
 /** A dropdown's input often lies under the text that shows its value. */
@@ -49,23 +62,18 @@ function dropdownBox(field: Element): Element | null {
   return box;
 }
 
-function boxesOf(el: Element): DOMRect[] {
-  const boxes = [...el.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
-  if (boxes.length) return boxes;
-  const range = new Range();
-  range.selectNodeContents(el);
-  return [...range.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
-}
-
 function probe(target: Element, shown: Element): Aim {
   let cover: Element | null = null;
   let onInnerControl: Point | undefined;
-  for (const box of boxesOf(shown).slice(0, 6)) {
-    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+  const sight = sightOf(shown);
+  const view = sight?.hasArea ? sight.clip.view : { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  for (const box of boxesOf(shown)) {
+    const { left, top, right, bottom } = intersection(box, view);
+    const [width, height] = [right - left, bottom - top];
     if (width < 1 || height < 1) continue;
     for (const [across, down] of SPOTS) {
-      const point = { x: left + width * across, y: top + height * down };
+      // The browser drops the fractions of a mouse position, which at an edge is another element.
+      const point = { x: Math.max(Math.floor(left + width * across), Math.ceil(left)), y: Math.max(Math.floor(top + height * down), Math.ceil(top)) };
       const hit = elementAt(point.x, point.y);
       if (!receivesFor(target, hit)) {
         cover ??= hit;
@@ -104,7 +112,23 @@ async function isMoving(el: Element): Promise<boolean> {
   return Math.hypot(after.x - before.x, after.y - before.y) > 0.5;
 }
 
-const standInOf = (target: Element) => (isField(target) ? (standInFor(target) ?? dropdownBox(target)) : null);
+const standInOf = (target: Element) => standInFor(target) ?? (isField(target) ? dropdownBox(target) : null);
+
+/** The ancestor whose overflow or mask leaves nothing of an element that has a size. */
+export function cutOffBy(el: Element): Element | null {
+  const sight = sightOf(el);
+  const cutter = sight?.cutOffBy && cutterOf(sight.box, sight.cutOffBy);
+  return cutter && cutter !== el ? cutter : null;
+}
+
+/** What makes an element inert matters less than a dialog that covers it. */
+function blameInert(target: Element, result: Aim): Aim {
+  const root = inertRoot(target);
+  if (!root) return result;
+  const [box] = boxesOf(target);
+  const hit = box && elementAt(box.left + box.width / 2, box.top + box.height / 2);
+  return hit && !contains(hit, target) && result.obstacle ? result : { obstacle: "inert", detail: root === target ? "" : describe(root) };
+}
 
 /** Aims without scrolling. */
 export function obstacleInPlace(target: Element): Aim {
@@ -117,7 +141,10 @@ export function obstacleInPlace(target: Element): Aim {
 export async function aim(id: number, mustBeEnabled: boolean, onScroll: () => void): Promise<Aim> {
   syncMarks();
   const target = elementOf(id);
-  if (!isVisible(target)) return { obstacle: "hidden" };
+  if (!isVisible(target)) {
+    const cutter = cutOffBy(target);
+    return cutter ? { obstacle: "cutOff", detail: describe(cutter) } : { obstacle: "hidden" };
+  }
   if (mustBeEnabled && isDisabled(closest(target, isControl) ?? (target as HTMLLabelElement).control ?? target)) return { obstacle: "disabled" };
   if (await isMoving(target)) return { obstacle: "moving" };
 
@@ -126,15 +153,15 @@ export async function aim(id: number, mustBeEnabled: boolean, onScroll: () => vo
   for (const block of SCROLL_POSITIONS) {
     if (!result.obstacle) break;
     const shown = standIn ?? target;
-    const before = shown.getBoundingClientRect();
-    shown.scrollIntoView({ block, inline: "center", behavior: "instant" });
-    const after = shown.getBoundingClientRect();
-    if (after.top === before.top && after.left === before.left) continue;
+    const [before] = boxesOf(shown);
+    reveal(shown, block, "center");
+    const [after] = boxesOf(shown);
+    if (after?.top === before?.top && after?.left === before?.left) continue;
     if (!result.scrolled) onScroll();
     await nextFrame();
     result = { ...obstacleInPlace(target), scrolled: true };
   }
-  return result;
+  return blameInert(target, result);
 }
 
 /** A sortable list makes room only once the pointer has passed the middle of an item. */
@@ -142,7 +169,7 @@ export function dropPoint(id: number, { x: fromX, y: fromY }: Point): Aim {
   const el = elementOf(id);
   const before = el.getBoundingClientRect();
   const scrolled = before.top + before.height / 2 < 0 || before.top + before.height / 2 > innerHeight || before.right < 0 || before.left > innerWidth;
-  if (scrolled) el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  if (scrolled) reveal(el, "center", "center");
   const box = el.getBoundingClientRect();
   const past = (start: number, size: number, from: number) =>
     start + size / 2 + (from < start ? 1 : from > start + size ? -1 : 0) * Math.min(size / 4, 12);
@@ -162,7 +189,7 @@ export async function throughFrame(id: number, { x, y }: Point): Promise<Aim> {
   let result = attempt();
   for (const block of SCROLL_POSITIONS) {
     if (!result.obstacle) break;
-    frame.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    reveal(frame, block, "center");
     if (block === "center") scrollBy({ top: frameToPage(frame, x, y).y - innerHeight / 2, behavior: "instant" });
     // The browser routes input to a frame by where it was last drawn.
     await nextFrame();
@@ -173,11 +200,6 @@ export async function throughFrame(id: number, { x, y }: Point): Promise<Aim> {
 }
 
 export function frameToPage(frame: HTMLElement, x: number, y: number): Point {
-  const box = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
-  const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
-  return {
-    x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + x) * scale,
-    y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + y) * scale,
-  };
+  return toViewport(frame, frame.clientLeft + parseFloat(style.paddingLeft) + x, frame.clientTop + parseFloat(style.paddingTop) + y);
 }

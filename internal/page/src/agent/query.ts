@@ -1,10 +1,12 @@
 // Finds the elements of one frame that match one link of a target's chain.
 import type { Match, Point, Selector } from "../../generated/protocol";
+import { ariaOf } from "./aria";
 import { allRoots, childrenOf, closest, contains, descendants, elementAt, isElement, isText, syncMarks, tidy } from "./dom";
 import { CallError } from "./failure";
 import { elementOf, lend } from "./ids";
 import { labelOf, nameOf } from "./names";
 import { CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
+import { drawnContent } from "./pseudo";
 import { checkedState, isDisabled } from "./states";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
@@ -24,8 +26,8 @@ function rank(text: string, wanted: string): number {
 function stateOf(el: Element, state: string): string {
   if (state === "checked" || state === "pressed") return checkedState(el) ?? "false";
   if (state === "disabled") return String(isDisabled(el));
-  if (state === "level") return el.getAttribute("aria-level") ?? el.localName.slice(1);
-  return el.getAttribute(`aria-${state}`) ?? String(state === "selected" && (el as HTMLOptionElement).selected === true);
+  if (state === "level") return ariaOf(el, "aria-level") ?? el.localName.slice(1);
+  return ariaOf(el, `aria-${state}`) ?? String(state === "selected" && (el as HTMLOptionElement).selected === true);
 }
 
 function rankRole(el: Element, { value, filters = {} }: Selector): number {
@@ -55,9 +57,10 @@ function byText(scope: Element, wanted: string, includeHidden: boolean): Map<Ele
       continue;
     }
     const isButton = el instanceof HTMLInputElement && /^(button|submit|reset)$/.test(el.type);
-    const text = isButton
+    const own = isButton
       ? squeeze(el.value)
       : children.map((child) => (isText(child) ? squeeze(child.data) : isElement(child) ? (texts.get(child) ?? "") : "")).join("");
+    const text = squeeze(drawnContent(el, "::before")) + own + squeeze(drawnContent(el, "::after"));
     texts.set(el, text);
     if (!text.includes(needle)) continue;
     const score = rank(tidy(visibleText(el, includeHidden)), wanted);
@@ -107,7 +110,7 @@ function candidates(scope: Element, selector: Selector, includeHidden: boolean):
     case "label":
       // A required field's star, or a closing colon, is not what makes a label another label.
       return ranked((el) =>
-        isField(el) || el.matches("[aria-label], [aria-labelledby], button, output, meter, progress")
+        isField(el) || el.matches("[aria-label], [aria-labelledby], button, output, meter, progress") || el.localName.includes("-")
           ? Math.max(rank(labelOf(el), wanted), rank(labelOf(el).replace(/^\*\s*|\s*[*:]+$/g, ""), wanted))
           : 0,
       );

@@ -1,3 +1,4 @@
+import { ariaOf } from "./aria";
 import { closest, parentOf } from "./dom";
 
 const words = (list: string) => new Set(list.split(" "));
@@ -81,7 +82,7 @@ const ROLE_OF_INPUT = new Map(
 
 /** The ARIA role, or "" for an element that has none. */
 export function roleOf(el: Element): string {
-  const written = el.getAttribute("role");
+  const written = ariaOf(el, "role");
   if (written) {
     for (const role of written.toLowerCase().split(/\s+/)) {
       if (role === "none" || role === "presentation")
@@ -122,9 +123,13 @@ function implicitRole(el: Element): string {
   return isEditor(el) ? "textbox" : (ROLE_OF_TAG.get(tag) ?? "");
 }
 
+export const editContextOf = (el: Element) => (el as { editContext?: { text: string } | null }).editContext;
+export const hasEditContext = (el: Element) => Boolean(editContextOf(el));
+
 /** The outermost element of an editable region. */
 export function isEditor(el: Element): boolean {
   if (el.localName === "body" && document.designMode === "on") return true;
+  if (hasEditContext(el)) return true;
   return el.hasAttribute("contenteditable") && (el as HTMLElement).isContentEditable && !el.parentElement?.isContentEditable;
 }
 

@@ -1,10 +1,10 @@
 // Finds rows that have no role: siblings that each hold the same control.
+import type { Placed } from "./order";
 import { flatten, makeLine } from "./lines";
 import type { Line } from "./lines";
 
 /** The lines that one child element gave. */
-export interface Span {
-  el: Element;
+export interface Span extends Placed {
   start: number;
   end: number;
 }

@@ -1,14 +1,14 @@
 import type { Point } from "../../generated/protocol";
-import { closest, elementAt } from "./dom";
+import { isScrollable } from "./clip";
+import { closest, elementAt, parentOf } from "./dom";
 import { elementOf } from "./ids";
-import { scrollsByWheel } from "./shape";
 import { noteEffect } from "./watch";
 
 function scrollsOn(el: Element, vertical: boolean): boolean {
   if (el === document.scrollingElement || (el === document.body && getComputedStyle(document.documentElement).overflow === "visible")) return false;
   const style = getComputedStyle(el);
   const room = vertical ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth;
-  return room > 1 && (/auto|scroll/.test(vertical ? style.overflowY : style.overflowX) || (style.overflow !== "visible" && scrollsByWheel(el)));
+  return room > 1 && isScrollable(el, vertical ? style.overflowY : style.overflowX);
 }
 
 /** The page, unless it is a fixed shell or lies behind a modal: then the pane in the middle. */
@@ -34,6 +34,19 @@ export function scroll(id: number, direction: string, pixels: number): Point | n
   return null;
 }
 
-export function scrollIntoView(id: number): void {
-  elementOf(id).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+/** Scrolls to an element as a person could. The browser would also shift the boxes that hide their overflow, so those are put back. */
+export function reveal(target: Element, block: ScrollLogicalPosition, inline: ScrollLogicalPosition): void {
+  const el = closest(target, (outer) => getComputedStyle(outer).display !== "contents") ?? target;
+  const offsets: [Element, number, number][] = [];
+  for (let outer = parentOf(el); outer && outer !== document.documentElement; outer = parentOf(outer))
+    offsets.push([outer, outer.scrollLeft, outer.scrollTop]);
+  el.scrollIntoView({ block, inline, behavior: "instant" });
+  for (const [outer, left, top] of offsets) {
+    if (outer.scrollLeft !== left && !isScrollable(outer, getComputedStyle(outer).overflowX) && outer !== document.body)
+      outer.scrollTo({ left, behavior: "instant" });
+    if (outer.scrollTop !== top && !isScrollable(outer, getComputedStyle(outer).overflowY) && outer !== document.body)
+      outer.scrollTo({ top, behavior: "instant" });
+  }
 }
+
+export const scrollIntoView = (id: number) => reveal(elementOf(id), "center", "nearest");

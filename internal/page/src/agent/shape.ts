@@ -1,11 +1,12 @@
 // Turns an element and the lines inside it into the fewest lines that say the same.
+import { scrollsByWheel } from "./clip";
 import { marksOf } from "./dom";
 import { flatten, isTextLine, makeLine, textUnder } from "./lines";
 import type { Line } from "./lines";
-import { hintOf, nameOf } from "./names";
-import { CELL_ROLES, NAMED_BY_CONTENT, STRUCTURE_ROLES, isField, isToggle, refKind } from "./roles";
+import { hintOf, labelOf, nameOf } from "./names";
+import { CELL_ROLES, CONTROL_ROLES, NAMED_BY_CONTENT, STRUCTURE_ROLES, isEditor, isField, isToggle, refKind } from "./roles";
 import { statesOf } from "./states";
-import type { Sight } from "./visibility";
+import type { Sight } from "./sight";
 
 /** Why an element with no control's role may still be for the pointer. */
 type PointerUse = "" | "cursor" | "listener" | "press" | "drag";
@@ -16,6 +17,7 @@ export interface Part {
   role: string;
   isControl: boolean;
   inControl: boolean;
+  inert: boolean;
   cursor: string;
   use: PointerUse;
   scrolls: boolean;
@@ -29,10 +31,11 @@ const LONGEST_JOINED_NAME = 160;
 const LARGEST_LISTENER = 8;
 const SAYS_NOTHING_UNNAMED = new Set(["group", "form", "figure", "region", "img"]);
 const SHOWN_WHEN_EMPTY = new Set(["iframe", "img", "progressbar", "meter", "canvas", "video", "audio", "dialog", "alertdialog"]);
+const CONTAINER_ROLES = new Set(["toolbar", "tablist", "menu", "menubar", "list", "tree", "grid", "table"]);
 const ROW_ROLES = new Set(["row", "listitem", "article", "treeitem", "option"]);
 
 export function pointerUse(el: Element, cursor: string, parent: Part | undefined): PointerUse {
-  if (!parent) return "";
+  if (!parent || el === document.body) return "";
   const marks = marksOf(el);
   if (marks?.has("frameworkRoot")) return "";
   const ownCursor = cursor !== parent.cursor && !parent.inControl && !parent.isControl;
@@ -40,6 +43,8 @@ export function pointerUse(el: Element, cursor: string, parent: Part | undefined
   if (el.hasAttributes()) {
     if (el.getAttribute("draggable") === "true" || /(^|\s)ui-(sortable|draggable)-handle/.test(el.getAttribute("class") ?? "")) return "drag";
     if (el.hasAttribute("onclick") || el.hasAttribute("ondblclick")) return ownCursor && cursor === "pointer" ? "cursor" : "listener";
+    const opensPopup = el.hasAttribute("aria-haspopup") && el.getAttribute("aria-haspopup") !== "false";
+    if (opensPopup && (el.hasAttribute("tabindex") || parent.role.startsWith("menu"))) return "listener";
   }
   if (parent.sorts) return "drag";
   if (ownCursor && cursor === "pointer") return "cursor";
@@ -54,9 +59,6 @@ export function sortsChildren(el: Element): boolean {
     marks !== undefined && marks.has("drop") && marks.has("press") && !marks.has("frameworkRoot") && el.childElementCount > 1 && !marks.has("click")
   );
 }
-
-/** A virtual list may hide its overflow, and scroll by its own wheel listener. */
-export const scrollsByWheel = (el: Element) => marksOf(el)?.has("wheel") === true && !marksOf(el)!.has("frameworkRoot");
 
 export function scrollsInside(el: Element, sight: Sight): boolean {
   if (sight.overflow === "visible" || !sight.visible || isField(el)) return false;
@@ -81,6 +83,7 @@ export function shape(part: Part, inner: Line[]): Line[] {
 function finish(part: Part, line: Line): Line {
   const { el } = part;
   line.isRow = ROW_ROLES.has(line.role);
+  line.isInert = part.inert && line.kind !== "";
   line.states = statesOf(el, line.role, line.name, line.kind !== "");
   if (part.use === "drag" && line.kind && line.role !== "draggable") line.states.push(["draggable"]);
   if (part.scrolls) {
@@ -107,10 +110,26 @@ function beyond(name: string, inner: Line[]): Line[] {
   });
 }
 
+/** What listens for clicks across the whole of a button is that button. A close icon beside its text is not. */
+function withoutOwnSurface(role: string, name: string, inner: Line[]): Line[] {
+  if (!NAMED_BY_CONTENT.has(role)) return inner;
+  const isSurface = (line: Line) => line.role === "clickable" && (inner.length === 1 || (name !== "" && line.name === name));
+  return inner.flatMap((line) => (isSurface(line) ? [makeLine(line.el, "text", line.name, line.inView), ...line.children] : line));
+}
+
+/** An editor's text is its value, which leaves the links and checkboxes in it. */
+function controlsAmong(inner: Line[]): Line[] {
+  const controls: Line[] = [];
+  flatten(inner, (line) => CONTROL_ROLES.has(line.role) && controls.push({ ...line, children: [], size: 1, controls: 1 }));
+  return controls;
+}
+
 function control(part: Part, inner: Line[]): Line {
   const { el, role } = part;
   const name = nameOf(el, role, part.sight.style);
-  const children = beyond(name, inner);
+  const hasControls = inner.some((line) => line.controls);
+  const children =
+    role === "textbox" && isEditor(el) ? controlsAmong(inner) : beyond(name, hasControls ? withoutOwnSurface(role, name, inner) : inner);
   // A dropdown shows its value as text.
   const shownValue = role === "combobox" && children.length && children.every(isTextLine) ? textUnder(children.splice(0)) : "";
   const line = finish(part, makeLine(el, role, name, part.sight.inView, children, refKind(el, role)));
@@ -134,6 +153,12 @@ function asOneWidget(inner: Line[]): Line | undefined {
   return { ...only!, states: [["value", texts.join(", ")], ...only!.states] };
 }
 
+/** The box of a multiple choice holds chips beside its input, and a click on it only focuses that. */
+function isBoxOfCombobox({ box }: Sight, inner: Line[]): boolean {
+  const fields = inner.filter((line) => isField(line.el));
+  return fields.length === 1 && fields[0]!.role === "combobox" && box.bottom - box.top <= fields[0]!.el.clientHeight * 3 + 24;
+}
+
 function takesPointer({ el, role, use, sight, inControl }: Part, inner: Line[]): boolean {
   let size = 0;
   let controls = 0;
@@ -141,8 +166,10 @@ function takesPointer({ el, role, use, sight, inControl }: Part, inner: Line[]):
     size += line.size;
     controls += line.controls;
   }
+  if (size === 0 && CONTAINER_ROLES.has(role)) return false;
   if (size === 0) return sight.hasArea && use !== "press" && !(inControl && el.closest("[aria-hidden=true]"));
   if (use === "drag") return true;
+  if (!role && isBoxOfCombobox(sight, inner)) return false;
   if (use === "press") return size === 1 && controls === 0;
   // A wrapper around a control and its label adds nothing to the control.
   if (controls && inner.every((line) => line.kind || line.isLabel)) return false;
@@ -165,11 +192,26 @@ function pointerTarget(part: Part, inner: Line[]): Line {
 }
 
 // A cell has no line of its own. An empty one leaves an empty text, so that columns stay in place.
-function cell({ el, sight }: Part, inner: Line[]): Line[] {
-  if (inner.length === 1 && !el.hasAttribute("aria-sort")) return inner;
-  if (!inner.every(isTextLine)) return inner;
-  const sort = el.getAttribute("aria-sort");
-  return [makeLine(el, "text", textUnder(inner) + (sort && sort !== "none" ? ` (${sort})` : ""), sight.inView)];
+function cell({ el, sight }: Part, lines: Line[]): Line[] {
+  const sort = el.getAttribute("aria-sort")?.replace("none", "");
+  const inner = lines.some((line) => line.role === "img") ? imagesAsText(lines) : lines;
+  if (inner.length === 1 && !sort) return inner;
+  if (inner.every(isTextLine)) return [makeLine(el, "text", textUnder(inner) + (sort ? ` (${sort})` : ""), sight.inView)];
+  const title = inner.find((line) => line.name) ?? inner[0]!;
+  return sort ? inner.map((line) => (line === title ? sorted(line, sort) : line)) : inner;
+}
+
+function sorted(line: Line, sort: string): Line {
+  return isTextLine(line) ? { ...line, name: `${line.name} (${sort})` } : { ...line, states: [...line.states, ["sort", sort]] };
+}
+
+/** An icon may be all that a cell says. One that repeats the text beside it, as an avatar does, is left out. */
+function imagesAsText(lines: Line[]): Line[] {
+  const said = squeezed(textUnder(lines.filter((line) => line.role !== "img")));
+  return lines.flatMap((line) => {
+    if (line.role !== "img" || line.kind) return line;
+    return said.includes(squeezed(line.name)) ? [] : makeLine(line.el, "text", `${line.name} (img)`, line.inView);
+  });
 }
 
 function joinCells(cells: Line[]): Line[] {
@@ -185,6 +227,8 @@ function joinCells(cells: Line[]): Line[] {
 function structure(part: Part, lines: Line[]): Line[] {
   const { el, role, sight } = part;
   let name = role === "heading" || el.hasAttributes() || !ROW_ROLES.has(role) ? nameOf(el, role === "heading" ? role : "") : "";
+  // A row's tooltip says less than its content.
+  if (name && ROW_ROLES.has(role) && lines.length && !labelOf(el)) name = "";
   let inner = role === "row" ? joinCells(lines) : lines;
   if (!name && SAYS_NOTHING_UNNAMED.has(role)) return inner;
   if (role === "img" && el.closest("[aria-hidden=true]")) return [];

@@ -1,13 +1,15 @@
 // Sends the tree to the daemon as a patch on the one that it already has.
 import { BehindModal, InView, Row } from "../../generated/protocol";
 import type { Node as WireNode, Piece, Reading, SnapshotPatch } from "../../generated/protocol";
+import { paintedLines } from "./graphics";
 import { idOf, lend } from "./ids";
 import { flatten } from "./lines";
 import type { Line } from "./lines";
 import { checkLiveRegions } from "./live";
-import { beginWalk, forgetRows } from "./memo";
+import { beginWalk, forgetRows, notePageSize } from "./memo";
 import { frontLines } from "./modal";
 import { buildError } from "./overlays";
+import { reportBlockedScripts } from "./sandbox";
 import { end } from "./settle";
 import { walk } from "./walk";
 import { hasChanged, takeChanged } from "./watch";
@@ -56,20 +58,23 @@ function toWire(line: Line, depth: number, behind: boolean): WireNode {
     role: line.role,
     name: line.name,
     kind: line.kind || undefined,
-    states: line.states.length ? line.states : undefined,
+    states: line.isInert && !behind ? [...line.states, ["inert"]] : line.states.length ? line.states : undefined,
     flags: (line.inView ? InView : 0) | (line.isRow ? Row : 0) | (behind ? BehindModal : 0),
   };
 }
 
 function gather(): WireNode[] {
-  const root = document.body ?? document.documentElement;
+  // Scripts put overlays beside the body too.
+  const root = document.documentElement;
   const roots = root ? walk(root, beginWalk()) : [];
+  if (root && !roots.length && window === top) roots.push(...paintedLines());
   const all: Line[] = [];
   const depths: number[] = [];
   flatten(roots, (line, depth) => {
     all.push(line);
     depths.push(depth);
   });
+  notePageSize(all.length);
   const controlNames = () => all.filter((line) => line.kind && line.role !== "link").map((line) => line.name);
   let names: Set<string> | undefined;
   const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
@@ -103,6 +108,7 @@ function readTree(have: number, reading: Reading) {
 export function snapshot(have: number, reading: Reading, ahead = false): SnapshotPatch {
   if (reading !== "lazy" && !ahead) end();
   hasChanged();
+  reportBlockedScripts();
   if (reading !== "lazy") checkLiveRegions();
   const scroller = document.scrollingElement ?? document.documentElement;
   return {

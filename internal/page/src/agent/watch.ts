@@ -1,5 +1,5 @@
 // Watches the DOM for change, and decides whether the step under way had an effect.
-import { findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
+import { closest, findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
 import { ask } from "./hook";
 import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
@@ -7,6 +7,7 @@ import { forgetRows, noteMutations, touch } from "./memo";
 import { describe, nameOf } from "./names";
 import { isEditor, isField } from "./roles";
 import { isSecret } from "./secrets";
+import { isOpen } from "./states";
 
 /** More changes than this are an effect, whatever they are. */
 const MOST_WEIGHED = 200;
@@ -28,7 +29,7 @@ let changed = true;
 let rootsKnown = false;
 let loaded = false;
 let handlingInput = false;
-let step: { records: MutationRecord[]; effect: boolean; stored: string; url: string; focused: Element | null } | undefined;
+let step: { records: MutationRecord[]; effect: boolean; stored: string; url: string; focused: Element | null; picker: Element | null } | undefined;
 
 /** Counters that settling compares from one moment to the next. */
 export const tally = { mutations: 0, scrolls: 0 };
@@ -103,9 +104,12 @@ function stored(): string {
   }
 }
 
+/** The picker of a select or a date field opens with no change to the DOM. */
+const openPicker = () => closest(focusedElement(), (el) => isField(el) && isOpen(el));
+
 export function beginWatching(): void {
   onMutations(observer.takeRecords());
-  step = { records: [], effect: false, stored: stored(), url: location.href, focused: focusedElement() };
+  step = { records: [], effect: false, stored: stored(), url: location.href, focused: focusedElement(), picker: openPicker() };
 }
 
 export function endWatching(): void {
@@ -144,13 +148,14 @@ function isRealChange(record: MutationRecord, seen: Map<Node, Set<string>>): boo
 const wasAdded = (node: Node) => step!.records.some((record) => [...record.addedNodes].includes(node));
 
 export function hadEffect(): boolean {
-  onMutations(observer.takeRecords());
+  hasChanged();
   if (!step) return true; // The step loaded this document.
   const seen = new Map<Node, Set<string>>();
   const focused = focusedElement();
   const enteredField =
     focused !== step.focused && focused !== null && (isEditor(focused) || (isField(focused) && !/button|submit|reset/.test(focused.type)));
   step.effect ||= step.records.some((record) => isRealChange(record, seen)) || enteredField || location.href !== step.url;
+  step.effect ||= openPicker() !== step.picker;
   // What is drawn on a canvas cannot be watched.
   return step.effect || stored() !== step.stored || document.getElementsByTagName("canvas").length > 0;
 }
@@ -220,7 +225,10 @@ export function startWatching(): void {
   else watchDocument();
   listenTo(window);
   addEventListener("resize", forgetRows);
-  onMarked(touch);
+  onMarked((node, changedState) => {
+    touch(node);
+    if (changedState) noteEffect();
+  });
   onShadowRoot((root) => {
     changed = true;
     touch(root);

@@ -1,6 +1,6 @@
-// Notes what only the app's world can see of a node: its listeners and its shadow root.
-import type { Mark } from "../bridge";
-import { SafeMap, WeakRef, apply, unbind, watchSetter, wrap } from "./builtins";
+// Notes what only the app's world can see of a node: its listeners, its shadow root and its ElementInternals.
+import type { AriaMark, Mark } from "../bridge";
+import { SafeMap, SafeWeakMap, WeakRef, apply, getter, unbind, watchSetter, wrap } from "./builtins";
 
 const { Element } = window;
 const deref = unbind(WeakRef.prototype.deref);
@@ -17,11 +17,16 @@ const MARK_OF_EVENT = new SafeMap<unknown, Mark>()
   // Only a framework that delegates every event listens for this one.
   .set("dragexit", "frameworkRoot");
 
-let unsent: { node: WeakRef<Node>; mark: Mark }[] = [];
+const ARIA_PROPERTIES = (
+  "role ariaLabel ariaChecked ariaPressed ariaSelected ariaExpanded ariaDisabled ariaReadOnly ariaRequired ariaInvalid ariaCurrent " +
+  "ariaValueNow ariaValueText ariaValueMin ariaValueMax ariaLevel ariaSort"
+).split(" ");
+
+let unsent: { node: WeakRef<Node>; mark: Mark | AriaMark }[] = [];
 let compactAt = 10000;
 let keyListeners = false;
 
-function note(node: Node, mark: Mark): void {
+function note(node: Node, mark: Mark | AriaMark): void {
   unsent[unsent.length] = { node: new WeakRef(node), mark };
   if (unsent.length < compactAt) return;
   compactAt = Infinity;
@@ -29,7 +34,7 @@ function note(node: Node, mark: Mark): void {
   compactAt = unsent.length * 2 + 10000;
 }
 
-export function takeMarks(receive: (node: Node, mark: Mark) => void): void {
+export function takeMarks(receive: (node: Node, mark: Mark | AriaMark) => void): void {
   const taken = unsent;
   unsent = [];
   for (let i = 0; i < taken.length; i++) {
@@ -40,7 +45,28 @@ export function takeMarks(receive: (node: Node, mark: Mark) => void): void {
 
 export const listensToKeys = () => keyListeners;
 
+function trackAria(): void {
+  const owners = new SafeWeakMap<ElementInternals, Element>();
+  wrap(HTMLElement.prototype, "attachInternals", (original, self, args) => {
+    const internals = apply(original, self, args);
+    owners.set(internals, self);
+    return internals;
+  });
+  for (const property of ARIA_PROPERTIES) {
+    const read = getter<string | null>(ElementInternals.prototype, property);
+    watchSetter(ElementInternals.prototype, property, (self) => owners.has(self) && note(owners.get(self)!, { property, value: read(self) }));
+  }
+  for (const owner of [Element.prototype, Document.prototype]) {
+    wrap(owner, "ariaNotify", (original, self, args) => {
+      const result = apply(original, self, args);
+      if (typeof args[0] === "string") note(self, { property: "ariaNotify", value: args[0] });
+      return result;
+    });
+  }
+}
+
 export function trackMarks(): void {
+  trackAria();
   wrap(Element.prototype, "attachShadow", (original, self, args) => {
     const root = apply(original, self, args);
     note(root, "shadowRoot");
