@@ -17,6 +17,7 @@ import (
 const (
 	mostFlights          = 20000
 	longestSocketMessage = 2000
+	largestKeptBody      = 16 << 10
 )
 
 // Dev servers ask these on their own behalf.
@@ -71,7 +72,7 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 	case chromium.Responded:
 		with(e.ID, func(f *flight) { f.respond(source, e.Response) })
 	case chromium.RequestFinished:
-		with(e.ID, func(f *flight) { f.finish(source) })
+		with(e.ID, func(f *flight) { f.finish(source, int(e.Bytes)) })
 	case chromium.RequestFailed:
 		with(e.ID, func(f *flight) { f.fail(e) })
 	case chromium.EarlierRequestFailed:
@@ -197,14 +198,22 @@ func (f *flight) end() {
 	}
 }
 
-// finish reads an error's body now, since a navigation discards it.
-func (f *flight) finish(source *chromium.Target) {
-	if f.end(); !f.sampled {
+// finish reads an error's body now, and a small one from an API. A navigation can discard them.
+func (f *flight) finish(source *chromium.Target, bytes int) {
+	isSmallAnswer := (f.Type == "Fetch" || f.Type == "XHR") && bytes <= largestKeptBody
+	if f.end(); !f.sampled && !isSmallAnswer {
 		return
 	}
 	f.tab.session.lookUp(func(ctx context.Context) func() {
-		body, _ := source.ResponseBody(ctx, f.id) // the status alone is still reported
-		return func() { f.ResponseBody = text.Clip(string(body), journal.LongestText) }
+		body, err := source.ResponseBody(ctx, f.id) // the status alone is still reported
+		return func() {
+			if f.sampled {
+				f.ResponseBody = text.Clip(string(body), journal.LongestText)
+			}
+			if err == nil && len(body) <= largestKeptBody {
+				f.ReadBody = func(context.Context) ([]byte, error) { return body, nil }
+			}
+		}
 	})
 }
 

@@ -54,7 +54,11 @@ type (
 		Response
 	}
 	// RequestFinished means that the whole body has come.
-	RequestFinished struct{ ID string }
+	RequestFinished struct {
+		ID string `json:"requestId"`
+		// Bytes counts what came over the wire.
+		Bytes float64 `json:"encodedDataLength"`
+	}
 	// RequestFailed ends a request with no whole response. Reason is empty for one that was merely cancelled.
 	RequestFailed struct {
 		ID, Reason string
@@ -101,7 +105,7 @@ func decodeNetwork(name string, params []byte) Event {
 		}](params)
 		return Responded{e.RequestID, e.Response}
 	case "loadingFinished":
-		return RequestFinished{cdp.Decode[struct{ RequestID string }](params).RequestID}
+		return cdp.Decode[RequestFinished](params)
 	case "loadingFailed":
 		return decodeFailure(params)
 	}

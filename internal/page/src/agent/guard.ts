@@ -61,6 +61,8 @@ export function installGuard(): void {
 
 export function armGuard(id: number): void {
   installGuard();
+  // A popup's first page reuses the window, and Chromium skips the capture phase until that page gets a listener for it.
+  addEventListener("pointerdown", () => {}, { capture: true, once: true });
   guard = { target: id ? elementOf(id) : null };
 }
 
