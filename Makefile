@@ -39,6 +39,13 @@ fuzz:
 bench: browser
 	go run ./internal/dev/bench $(BINARY) '$(ROWS)'
 
+# docs/corpus.md lists the variables.
+.PHONY: corpus
+corpus: $(if $(SERVE)$(CHECK)$(AGENT_BROWSER),,browser)
+	go build -o bin/corpus ./internal/dev/corpus
+	bin/corpus -binary $(or $(AGENT_BROWSER),$(BINARY)) $(if $(APPS),-apps $(APPS)) $(if $(SEED),-seed $(SEED)) $(if $(STEPS),-steps $(STEPS)) \
+		$(if $(OUT),-out $(OUT)) $(if $(QUICK),-quick) $(if $(SERVE),-serve) $(if $(CHECK),-check)
+
 # conda-forge's build saves minutes of compiling.
 bin/tools/bin/golangci-lint:
 	if command -v micromamba; then micromamba create -qy -p $(CURDIR)/bin/tools -c conda-forge golangci-lint=$(GOLANGCI_LINT); \

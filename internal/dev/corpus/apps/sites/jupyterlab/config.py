@@ -1,0 +1,12 @@
+c.ServerApp.ip = "127.0.0.1"
+c.ServerApp.port = @PORT@
+c.ServerApp.port_retries = 0
+c.ServerApp.root_dir = "@STATE@/notebooks"
+c.ServerApp.allow_root = True
+c.ServerApp.open_browser = False
+c.ServerApp.terminals_enabled = False
+c.ServerApp.quit_button = False
+c.IdentityProvider.token = ""
+c.LabApp.extension_manager = "readonly"
+c.LabApp.news_url = None
+c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"

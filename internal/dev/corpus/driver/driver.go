@@ -1,0 +1,95 @@
+// Package driver runs a built agent-browser from outside, as a user would, and reads its JSON.
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+const commandLimit = 90 * time.Second
+
+// Browser is one session, in a project folder of its own and so with a daemon of its own.
+type Browser struct {
+	binary, folder string
+	env            []string
+}
+
+// New prepares a session, which the first open starts. The caller must call Close.
+func New(binary string, env []string) (*Browser, error) {
+	folder, err := os.MkdirTemp("", "corpus-project-")
+	return &Browser{binary, folder, env}, err
+}
+
+// Close ends the session and its daemon, also after an interrupt.
+func (b *Browser) Close() {
+	_ = b.call(context.Background(), &struct{}{}, "close", "--all") // it may never have started
+	_ = os.RemoveAll(b.folder)
+}
+
+// Failure is the error of a command.
+type Failure struct{ Code, Message string }
+
+func (f *Failure) Error() string { return f.Code + ": " + f.Message }
+
+// call decodes a command's answer. A command that fails also answers, so that is not an error here.
+func (b *Browser) call(ctx context.Context, answer any, args ...string) error {
+	ctx, cancel := context.WithTimeout(ctx, commandLimit)
+	defer cancel()
+	command := exec.CommandContext(ctx, b.binary, slices.Concat(args, []string{"--json"})...)
+	command.Dir, command.Env = b.folder, slices.Concat(os.Environ(), b.env)
+	output, runErr := command.Output()
+	if err := json.Unmarshal(output, answer); err != nil {
+		return fmt.Errorf("%s: %w", strings.Join(args[:min(2, len(args))], " "), errors.Join(ctx.Err(), runErr, err))
+	}
+	return nil
+}
+
+// Run runs a command that prints a report, with nothing cut or masked.
+func (b *Browser) Run(ctx context.Context, args ...string) (*Report, error) {
+	report, began := &Report{}, time.Now()
+	err := b.call(ctx, report, slices.Concat(args, []string{"--full", "--reveal"})...)
+	report.Returned = time.Now()
+	report.Took = report.Returned.Sub(began)
+	return report, err
+}
+
+// CDP asks Chromium itself. The product only carries the call and its answer.
+func (b *Browser) CDP(ctx context.Context, method string, params map[string]any, result any) error {
+	encoded, err := json.Marshal(params)
+	if err != nil {
+		return err
+	}
+	answer := struct {
+		Error *Failure
+		Value any
+	}{Value: result}
+	if err := b.call(ctx, &answer, "cdp", method, string(encoded), "--full", "--reveal"); err != nil {
+		return err
+	}
+	if answer.Error != nil {
+		return fmt.Errorf("%s: %w", method, answer.Error)
+	}
+	return nil
+}
+
+// Inspected says which element a ref means.
+type Inspected struct {
+	Tag string
+	Box struct{ X, Y, Width, Height float64 }
+}
+
+// Inspect returns nil for a ref that the product cannot find any more.
+func (b *Browser) Inspect(ctx context.Context, ref string) *Inspected {
+	var answer struct{ Elements []Inspected }
+	if err := b.call(ctx, &answer, "inspect", ref, "--timeout", "1000"); err != nil || len(answer.Elements) != 1 {
+		return nil
+	}
+	return &answer.Elements[0]
+}

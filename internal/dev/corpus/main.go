@@ -1,0 +1,131 @@
+// Corpus walks real third-party apps with seeded random steps, and checks each of agent-browser's reports against what
+// Chromium itself says of the page. See docs/corpus.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"agent-browser/internal/dev/corpus/apps"
+)
+
+type options struct {
+	binary, out string
+	seed        uint64
+	steps       int
+	quick       bool
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "corpus:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) error {
+	var o options
+	flag.StringVar(&o.binary, "binary", "bin/agent-browser", "the agent-browser to judge")
+	flag.StringVar(&o.out, "out", "", "the folder for screenshots and trees (default: a new temporary one)")
+	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the random steps")
+	flag.IntVar(&o.steps, "steps", 10, "the steps on each app, besides opening its pages")
+	flag.BoolVar(&o.quick, "quick", false, "skip the oracle that waits two seconds after each step")
+	names := flag.String("apps", apps.MainSet, "apps and sets (main, heldout1, heldout2), separated by commas")
+	serveOnly := flag.Bool("serve", false, "start one app and print its URL, until interrupted")
+	checkOnly := flag.Bool("check", false, "only check that the apps install, start and answer, with no browser")
+	flag.Parse()
+	selected, err := apps.Select(*names)
+	switch {
+	case err != nil:
+		return err
+	case flag.NArg() > 0 || o.steps < 0:
+		return errors.New("there are only flags, and -steps cannot be negative; see -help")
+	case *serveOnly:
+		return serve(ctx, selected)
+	case *checkOnly:
+		return check(ctx, selected)
+	}
+	return walkAll(ctx, selected, o)
+}
+
+func serve(ctx context.Context, selected []apps.App) error {
+	if len(selected) != 1 {
+		return errors.New("name one app to serve")
+	}
+	app, err := selected[0].Start(ctx)
+	if err != nil {
+		return err
+	}
+	defer app.Stop()
+	fmt.Println("URL=" + app.URL)
+	for _, command := range app.LoginCommands() {
+		fmt.Println(shellCommand(app.URL, command))
+	}
+	for _, page := range app.Pages {
+		fmt.Println(shellCommand(app.URL, []string{"open", app.URL + page}))
+	}
+	<-ctx.Done()
+	return nil
+}
+
+func check(ctx context.Context, selected []apps.App) (failures error) {
+	for _, app := range selected {
+		running, err := app.Start(ctx)
+		if err == nil {
+			err = running.Check(ctx)
+			running.Stop()
+		}
+		if failures = errors.Join(failures, err); err == nil {
+			fmt.Printf("ok %s (%s)\n", app.Name, app.Technology)
+		}
+	}
+	return failures
+}
+
+// walkAll fails only if an app could not be walked. Disagreements are its results.
+func walkAll(ctx context.Context, selected []apps.App, o options) (err error) {
+	if o.binary, err = filepath.Abs(o.binary); err != nil {
+		return err
+	}
+	if _, err := os.Stat(o.binary); err != nil {
+		return err
+	}
+	if o.out == "" {
+		o.out, err = os.MkdirTemp("", "corpus-results-")
+	} else {
+		err = os.MkdirAll(o.out, 0o755)
+	}
+	if err != nil {
+		return err
+	}
+	var outcomes []*outcome
+	var failures error
+	for _, app := range selected {
+		if ctx.Err() != nil {
+			break
+		}
+		began := time.Now()
+		fmt.Printf("== %s (%s). For $URL: make corpus APPS=%[1]s SERVE=1\n", app.Name, app.Technology)
+		result := walkApp(ctx, app, o)
+		for _, f := range result.findings {
+			f.write(os.Stdout, mostPrintedOfKind)
+		}
+		for _, failure := range result.failures {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", app.Name, failure))
+		}
+		fmt.Printf("%d steps in %.0f s\n\n", result.steps, time.Since(began).Seconds())
+		outcomes = append(outcomes, result)
+	}
+	fmt.Printf("Seed %d\n", o.seed)
+	return errors.Join(writeTable(os.Stdout, append(outcomes, total(outcomes)), o.quick), failures, ctx.Err())
+}

@@ -1,0 +1,115 @@
+package oracle
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Tree is the page as a report prints it.
+type Tree []TreeLine
+
+// TreeLine is one line of a report's page.
+type TreeLine struct {
+	Depth           int
+	Ref, Role, Name string
+	// Values are the quoted states that stand for text on the page, such as a value or a placeholder.
+	Values []string
+}
+
+const quoted = `"(?:[^"\\]|\\.)*"`
+
+var (
+	linePattern  = regexp.MustCompile(`^([ +~]*)(?:ref=(\S+) )?([\w-]+)(?: (` + quoted + `))?(.*)$`)
+	statePattern = regexp.MustCompile(`([\w-]+)=(` + quoted + `)`)
+)
+
+// ParseTree reads the lines of a report's page.
+func ParseTree(lines []string) (tree Tree) {
+	for _, line := range lines {
+		parts := linePattern.FindStringSubmatch(line)
+		if parts == nil {
+			continue
+		}
+		parsed := TreeLine{Depth: len(parts[1]), Ref: parts[2], Role: parts[3], Name: unquote(parts[4])}
+		for _, state := range statePattern.FindAllStringSubmatch(parts[5], -1) {
+			if state[1] != "type" && state[1] != "href" {
+				parsed.Values = append(parsed.Values, unquote(state[2]))
+			}
+		}
+		tree = append(tree, parsed)
+	}
+	return tree
+}
+
+func unquote(text string) string {
+	if plain, err := strconv.Unquote(text); err == nil {
+		return plain
+	}
+	return strings.Trim(text, `"`)
+}
+
+func (l TreeLine) text() string { return l.Name + " " + strings.Join(l.Values, " ") }
+
+// subtreeText is all that a line and those under it say.
+func (t Tree) subtreeText(i int) string {
+	parts := []string{t[i].text()}
+	for j := i + 1; j < len(t) && t[j].Depth > t[i].Depth; j++ {
+		parts = append(parts, t[j].text())
+	}
+	return strings.Join(parts, " ")
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// letters keeps only letters and digits, since case, spacing and punctuation depend on how a text was read.
+func letters(text string) string { return strings.Join(words(text), "") }
+
+// treeText is the letters of a whole tree. Each of them can stand for one painted text only.
+type treeText struct {
+	letters    string
+	isBoundary map[int]bool
+	claimed    []bool
+}
+
+func newTreeText(tree Tree) *treeText {
+	var all strings.Builder
+	isBoundary := map[int]bool{0: true}
+	for _, line := range tree {
+		for _, word := range words(line.text()) {
+			all.WriteString(word)
+			isBoundary[all.Len()] = true
+		}
+	}
+	return &treeText{all.String(), isBoundary, make([]bool, all.Len())}
+}
+
+// claim takes the first free occurrence of some letters, and says whether there was one.
+func (t *treeText) claim(wanted string, wholeWords bool) bool {
+	for from := 0; ; from++ {
+		offset := strings.Index(t.letters[from:], wanted)
+		if offset < 0 {
+			return false
+		}
+		from += offset
+		end := from + len(wanted)
+		if t.claimed[from] || t.claimed[end-1] || wholeWords && (!t.isBoundary[from] || !t.isBoundary[end]) {
+			continue
+		}
+		for i := from; i < end; i++ {
+			t.claimed[i] = true
+		}
+		return true
+	}
+}
+
+func excerpt(text string) string {
+	short := []rune(strings.Join(strings.Fields(text), " "))
+	if len(short) > 60 {
+		short = append(short[:60], '…')
+	}
+	return strconv.Quote(string(short))
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+
+	"agent-browser/internal/dev/corpus/apps"
+	"agent-browser/internal/dev/corpus/driver"
+)
+
+// A visit is short, so that the commands that repeat a disagreement are few.
+const mostStepsInVisit = 10
+
+// walk is all that is done with one app.
+type walk struct {
+	options
+	app       *apps.Running
+	random    *rand.Rand
+	avoided   *regexp.Regexp
+	timesUsed map[string]int
+	outcome   *outcome
+}
+
+// visit is a new session that opens one start page and takes some steps.
+type visit struct {
+	*walk
+	browser *driver.Browser
+	// commands are those that repeat the visit so far.
+	commands    []string
+	seen        *observation
+	earlierRefs map[string]bool
+	lastStep    step
+	// wasUnfinished means that the last report admitted to unfinished work, which may yet change the page.
+	wasUnfinished bool
+}
+
+func walkApp(ctx context.Context, app apps.App, o options) *outcome {
+	result := newOutcome(app.Name)
+	running, err := app.Start(ctx)
+	if err != nil {
+		result.failures = append(result.failures, err)
+		return result
+	}
+	defer running.Stop()
+	// Each app has a sequence of its own, whichever others are run with it.
+	name := fnv.New64()
+	name.Write([]byte(app.Name))
+	w := &walk{
+		options: o, app: running, random: rand.New(rand.NewPCG(o.seed, name.Sum64())), timesUsed: map[string]int{}, outcome: result,
+		avoided: regexp.MustCompile("(?i)" + strings.TrimSuffix(alwaysAvoided+"|"+app.Avoid, "|")),
+	}
+	visits := max(len(app.Pages), (o.steps+mostStepsInVisit-1)/mostStepsInVisit)
+	for i := 0; i < visits && ctx.Err() == nil; i++ {
+		page := app.Pages[i%len(app.Pages)]
+		if err := w.visit(ctx, page, (o.steps+visits-1-i)/visits); err != nil && ctx.Err() == nil {
+			result.failures = append(result.failures, fmt.Errorf("visiting %s: %w", page, err))
+		}
+	}
+	return result
+}
+
+func (w *walk) visit(ctx context.Context, page string, steps int) error {
+	offline := apps.NewOffline()
+	defer offline.Close()
+	browser, err := driver.New(w.binary, offline.Env())
+	if err != nil {
+		return err
+	}
+	defer browser.Close()
+	v := &visit{walk: w, browser: browser}
+	for _, command := range w.app.LoginCommands() {
+		if err := v.mustRun(ctx, command...); err != nil {
+			return err
+		}
+	}
+	if err := v.take(ctx, step{}, "open", w.app.URL+page); err != nil {
+		return err
+	}
+	for range steps {
+		s := v.choose(ctx)
+		if err := v.take(ctx, s, s.command()...); err != nil {
+			return fmt.Errorf("after %s: %w", strings.Join(v.commands, "; "), err)
+		}
+	}
+	return nil
+}
+
+// run runs a command and notes it among those that repeat the visit.
+func (v *visit) run(ctx context.Context, args ...string) (*driver.Report, error) {
+	v.commands = append(v.commands, shellCommand(v.app.URL, args))
+	return v.browser.Run(ctx, args...)
+}
+
+func (v *visit) mustRun(ctx context.Context, args ...string) error {
+	report, err := v.run(ctx, args...)
+	if err == nil && report.Error != nil {
+		return report.Error
+	}
+	return err
+}
+
+// returnToApp answers a dialog, closes a new tab or comes back from another origin, and says whether any of that was needed.
+func (v *visit) returnToApp(ctx context.Context, report *driver.Report) (needed bool, err error) {
+	for range 5 {
+		switch {
+		case report.HasOpenDialog():
+			report, err = v.run(ctx, "act", "dialog:accept")
+		case len(report.Events.Tabs) > 1:
+			report, err = v.run(ctx, "tab", "close")
+			if err == nil {
+				report, err = v.run(ctx, "state")
+			}
+		case report.State.URL != "" && !v.isInApp(report.State.URL):
+			report, err = v.run(ctx, "open", v.app.URL+v.app.Pages[0])
+		default:
+			return needed, nil
+		}
+		if needed = true; err != nil {
+			break
+		}
+	}
+	return needed, err
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=@-]+$`)
+
+// shellCommand writes a command for a reader to paste, with $URL for the app's origin.
+func shellCommand(origin string, args []string) string {
+	words := []string{"agent-browser"}
+	for _, arg := range args {
+		rest, isURL := strings.CutPrefix(arg, origin)
+		if !plainWord.MatchString(rest) {
+			rest = "'" + strings.ReplaceAll(rest, "'", `'\''`) + "'"
+		}
+		if isURL {
+			rest = "$URL" + rest
+		}
+		words = append(words, rest)
+	}
+	return strings.Join(append(words, "--full"), " ")
+}
