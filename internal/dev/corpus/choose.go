@@ -49,6 +49,22 @@ func (v *visit) choose(ctx context.Context) step {
 	return step{action: "press:Escape"}
 }
 
+// givenStep asks Chromium about the target of an action that the user gave. The target must hold no colon.
+func (v *visit) givenStep(ctx context.Context, action string) step {
+	s := step{action: action}
+	verb, rest, _ := strings.Cut(action, ":")
+	target, value, _ := strings.Cut(rest, ":")
+	if verb == "type" {
+		s.typed = value
+	}
+	if slices.Contains([]string{"click", "dblclick", "type", "select", "check", "uncheck"}, verb) {
+		if s.target = locate(ctx, v.browser, v.seen.page, target); s.target != nil {
+			s.reach = v.seen.page.Reach(s.target, hitTest(ctx, v.browser))
+		}
+	}
+	return s
+}
+
 func pick[T any](v *visit, from []T) T { return from[v.random.IntN(len(from))] }
 
 func (v *visit) chooseTarget(ctx context.Context, wanted oracle.Reach) (step, bool) {
@@ -106,6 +122,8 @@ func (v *visit) actionFor(element driver.Element, node *oracle.Node) step {
 	typing := func(text string) step { return step{action: "type:" + element.Ref + ":" + text, typed: text} }
 	switch role := element.Role; {
 	case element.Readonly != nil:
+	case role == "scrollable":
+		return step{action: "scroll:" + element.Ref + ":" + pick(v, []string{"down", "down", "up"})}
 	case node.Tag == "select":
 		if options := enabledOptions(node); len(options) > 0 {
 			return step{action: "select:" + element.Ref + ":" + pick(v, options)}

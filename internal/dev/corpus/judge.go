@@ -132,7 +132,7 @@ func (v *visit) checkAcceptance(ctx context.Context, s step, report *driver.Repo
 	}
 	// The app may turn down a value, and the page may have changed under the step.
 	target := after.Same(s.target)
-	isWrong := failure.Code == "value_refused" && s.typed != "" && after.Holds(s.target, s.typed) ||
+	isWrong := failure.Code == "value_refused" && s.typed != "" && after.Took(s.target, s.typed) ||
 		slices.Contains(refusals, failure.Code) && target != nil && after.Reach(target, hitTest(ctx, v.browser)) == oracle.Reachable
 	if isWrong {
 		return []oracle.Disagreement{{Kind: wronglyRefused, Detail: fmt.Sprintf("%s: %s", s.target, failure)}}

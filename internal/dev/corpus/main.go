@@ -21,6 +21,9 @@ type options struct {
 	seed        uint64
 	steps       int
 	quick       bool
+	// page and actions replace the start pages and the random steps.
+	page    string
+	actions []string
 }
 
 func main() {
@@ -40,6 +43,11 @@ func run(ctx context.Context) error {
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the random steps")
 	flag.IntVar(&o.steps, "steps", 10, "the steps on each app, besides opening its pages")
 	flag.BoolVar(&o.quick, "quick", false, "skip the oracle that waits two seconds after each step")
+	flag.StringVar(&o.page, "page", "", "a path to start from, in place of the app's own start pages")
+	flag.Func("do", "an action to judge in place of the random steps; may be repeated", func(action string) error {
+		o.actions = append(o.actions, action)
+		return nil
+	})
 	names := flag.String("apps", apps.MainSet, "apps and sets (main, heldout1, heldout2), separated by commas")
 	serveOnly := flag.Bool("serve", false, "start one app and print its URL, until interrupted")
 	checkOnly := flag.Bool("check", false, "only check that the apps install, start and answer, with no browser")

@@ -53,9 +53,16 @@ func walkApp(ctx context.Context, app apps.App, o options) *outcome {
 		options: o, app: running, random: rand.New(rand.NewPCG(o.seed, name.Sum64())), timesUsed: map[string]int{}, outcome: result,
 		avoided: regexp.MustCompile("(?i)" + strings.TrimSuffix(alwaysAvoided+"|"+app.Avoid, "|")),
 	}
-	visits := max(len(app.Pages), (o.steps+mostStepsInVisit-1)/mostStepsInVisit)
+	pages := app.Pages
+	if o.page != "" {
+		pages = []string{o.page}
+	}
+	visits := max(len(pages), (o.steps+mostStepsInVisit-1)/mostStepsInVisit)
+	if o.actions != nil {
+		visits, o.steps = 1, len(o.actions)
+	}
 	for i := 0; i < visits && ctx.Err() == nil; i++ {
-		page := app.Pages[i%len(app.Pages)]
+		page := pages[i%len(pages)]
 		if err := w.visit(ctx, page, (o.steps+visits-1-i)/visits); err != nil && ctx.Err() == nil {
 			result.failures = append(result.failures, fmt.Errorf("visiting %s: %w", page, err))
 		}
@@ -80,8 +87,13 @@ func (w *walk) visit(ctx context.Context, page string, steps int) error {
 	if err := v.take(ctx, step{}, "open", w.app.URL+page); err != nil {
 		return err
 	}
-	for range steps {
-		s := v.choose(ctx)
+	for i := range steps {
+		var s step
+		if w.actions != nil {
+			s = v.givenStep(ctx, w.actions[i])
+		} else {
+			s = v.choose(ctx)
+		}
 		if err := v.take(ctx, s, s.command()...); err != nil {
 			return fmt.Errorf("after %s: %w", strings.Join(v.commands, "; "), err)
 		}

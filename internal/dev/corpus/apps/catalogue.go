@@ -68,7 +68,7 @@ var mainApps = []App{
 	},
 	{
 		Name: "gradio", Technology: "Svelte, event streams",
-		Conda:   []string{python, "gradio=6.8.0"},
+		Conda:   []string{python, "gradio=6.8.0", "pytz"},
 		Command: []string{"python", "app.py"}, Env: []string{"GRADIO_ANALYTICS_ENABLED=False", "HF_HUB_OFFLINE=1"},
 		Pages: []string{"/"},
 		Avoid: "record",

@@ -18,11 +18,10 @@ var heldOut1Apps = []App{
 		Pages:   []string{"/", "/-/web/detail/tide-tables"},
 	},
 	{
-		Name: "marimo", Technology: "React, Radix, web components",
-		Conda:   []string{python, "marimo=0.20.2"},
-		Command: []string{"marimo", "run", "app.py", "--headless", "--host", "127.0.0.1", "--port", "@PORT@"},
-		Env:     []string{"MARIMO_SKIP_UPDATE_CHECK=1"},
-		Pages:   []string{"/"},
+		Name: "panel", Technology: "Bokeh widgets in shadow roots, canvas",
+		Conda:   []string{python, "panel=1.9.4"},
+		Command: []string{"panel", "serve", "app.py", "--address", "127.0.0.1", "--port", "@PORT@", "--allow-websocket-origin", "127.0.0.1:@PORT@"},
+		Pages:   []string{"/app"},
 	},
 	{
 		Name: "tinymce", Technology: "rich-text editor in a frame",
@@ -38,10 +37,9 @@ var heldOut1Apps = []App{
 
 var heldOut2Apps = []App{
 	{
-		Name: "prometheus", Technology: "React, CodeMirror, canvas charts",
-		Conda:   []string{"prometheus=2.34.0"},
-		Command: []string{"prometheus", "--config.file=prometheus.yml", "--web.listen-address=127.0.0.1:@PORT@"},
-		Pages:   []string{"/graph", "/targets", "/flags"},
+		Name: "bpmn", Technology: "SVG diagram editor",
+		NPM:   []string{"bpmn-js@18.31.1"},
+		Pages: []string{"/"},
 	},
 	{
 		Name: "nicegui", Technology: "Vue, Quasar, Socket.IO",
@@ -50,8 +48,8 @@ var heldOut2Apps = []App{
 		Pages:   []string{"/"},
 	},
 	{
-		Name: "maildev", Technology: "mail client, Socket.IO",
-		Conda: []string{node}, NPM: []string{"maildev@3.0.0"},
+		Name: "maildev", Technology: "AngularJS, Socket.IO",
+		NPM:     []string{"maildev@2.2.1"},
 		Command: []string{"node", "@INSTALL@/node_modules/.bin/maildev", "--web", "@PORT@", "--web-ip", "127.0.0.1", "--smtp", "@SPARE_PORT@", "--ip", "127.0.0.1"},
 		Seed:    seedMail,
 		Pages:   []string{"/"},

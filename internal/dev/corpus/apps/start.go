@@ -18,7 +18,7 @@ import (
 	"time"
 )
 
-const startLimit = 3 * time.Minute
+const startLimit = 90 * time.Second
 
 // Running is an app that has been started.
 type Running struct {

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -54,10 +55,15 @@ func (p *Page) isInBackdropOver(hit, control *Node) bool {
 	}) != nil
 }
 
-// Holds says whether a field or an editor holds exactly the text that was typed. It looks the node up again, in this page.
-func (p *Page) Holds(field *Node, typed string) bool {
-	now := p.byID[field.ID]
-	return now != nil && (now.Value == typed || !now.isField() && now.Content() == typed)
+// Took says whether the app took typed text: a field holds exactly that, or an editor paints it.
+func (p *Page) Took(field *Node, typed string) bool {
+	now := p.Same(field)
+	if now == nil || now.Value == typed || now.Tag == "input" {
+		return now != nil && now.Value == typed
+	}
+	// An editor may paint its text beside the element that takes the keys.
+	editor := now.Closest(func(at *Node) bool { return at.Attrs["role"] == "code" })
+	return strings.Contains(letters(cmp.Or(editor, now).Content()), letters(typed))
 }
 
 // Same returns this page's version of a node from an earlier moment, or nil if it has gone.

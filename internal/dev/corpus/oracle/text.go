@@ -72,15 +72,17 @@ func onlyPainted(texts []pageText) []pageText {
 	return slices.DeleteFunc(slices.Clone(texts), func(t pageText) bool { return t.Visibility != Painted })
 }
 
-// unsaid returns the texts that the tree lacks. Long texts and whole words choose first, so that a short text cannot take their place.
+// unsaid returns the texts that the tree lacks. Exact matches and long texts choose first, so that a short text cannot take their place.
 func unsaid(texts []pageText, tree Tree) []pageText {
 	said := newTreeText(tree)
 	left := slices.Clone(texts)
 	slices.SortStableFunc(left, func(a, b pageText) int { return len(b.letters) - len(a.letters) })
-	left = slices.DeleteFunc(left, func(t pageText) bool {
-		return said.claim(t.letters, true) || len(t.letters) > 3 && said.claim(t.letters, false)
-	})
-	return slices.DeleteFunc(left, func(t pageText) bool { return t.isPartOfWord() && said.claim(t.letters, false) })
+	for _, least := range []fit{wholeQuote, wholeWords, anywhere} {
+		left = slices.DeleteFunc(left, func(t pageText) bool {
+			return (least != anywhere || len(t.letters) > 3 || t.isPartOfWord()) && said.claim(t.letters, least)
+		})
+	}
+	return left
 }
 
 // isPartOfWord allows for a word that markup splits, as in a highlighted match.
@@ -128,7 +130,7 @@ func (p *Page) invisibleInTree(texts []pageText, tree Tree) (found []pageText) {
 	// The name of a control stands for the control, which has an oracle of its own.
 	prose := newTreeText(slices.DeleteFunc(slices.Clone(tree), func(line TreeLine) bool { return line.Ref != "" }))
 	for _, t := range texts {
-		if t.Visibility == Hidden && len(t.letters) > 2 && !strings.Contains(accounted.String(), t.letters) && !p.standsForPicture(t.node) && prose.claim(t.letters, true) {
+		if t.Visibility == Hidden && len(t.letters) > 2 && !strings.Contains(accounted.String(), t.letters) && !p.standsForPicture(t.node) && prose.claim(t.letters, wholeWords) {
 			found = append(found, t)
 		}
 	}

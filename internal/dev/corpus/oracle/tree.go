@@ -2,9 +2,9 @@ package oracle
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // Tree is the page as a report prints it.
@@ -21,6 +21,9 @@ type TreeLine struct {
 const quoted = `"(?:[^"\\]|\\.)*"`
 
 var (
+	statesWithoutText = []string{"type", "href", "hint", "scroll"}
+	// Letters and digits are words apart, since a margin may be all that divides them.
+	wordPattern  = regexp.MustCompile(`\pL+|\p{Nd}+`)
 	linePattern  = regexp.MustCompile(`^([ +~]*)(?:ref=(\S+) )?([\w-]+)(?: (` + quoted + `))?(.*)$`)
 	statePattern = regexp.MustCompile(`([\w-]+)=(` + quoted + `)`)
 )
@@ -34,7 +37,7 @@ func ParseTree(lines []string) (tree Tree) {
 		}
 		parsed := TreeLine{Depth: len(parts[1]), Ref: parts[2], Role: parts[3], Name: unquote(parts[4])}
 		for _, state := range statePattern.FindAllStringSubmatch(parts[5], -1) {
-			if state[1] != "type" && state[1] != "href" {
+			if !slices.Contains(statesWithoutText, state[1]) {
 				parsed.Values = append(parsed.Values, unquote(state[2]))
 			}
 		}
@@ -61,34 +64,46 @@ func (t Tree) subtreeText(i int) string {
 	return strings.Join(parts, " ")
 }
 
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func words(text string) []string { return wordPattern.FindAllString(strings.ToLower(text), -1) }
 
 // letters keeps only letters and digits, since case, spacing and punctuation depend on how a text was read.
 func letters(text string) string { return strings.Join(words(text), "") }
 
+// fit says how exactly a text must match the tree.
+type fit int
+
+const (
+	anywhere fit = iota
+	wholeWords
+	// wholeQuote is all of a name or a value.
+	wholeQuote
+)
+
 // treeText is the letters of a whole tree. Each of them can stand for one painted text only.
 type treeText struct {
-	letters    string
-	isBoundary map[int]bool
-	claimed    []bool
+	letters string
+	// edges holds the offsets at which words and quotes begin and end.
+	edges   map[int]fit
+	claimed []bool
 }
 
 func newTreeText(tree Tree) *treeText {
 	var all strings.Builder
-	isBoundary := map[int]bool{0: true}
+	edges := map[int]fit{0: wholeQuote}
 	for _, line := range tree {
-		for _, word := range words(line.text()) {
-			all.WriteString(word)
-			isBoundary[all.Len()] = true
+		for _, quote := range slices.Concat([]string{line.Name}, line.Values) {
+			for _, word := range words(quote) {
+				all.WriteString(word)
+				edges[all.Len()] = wholeWords
+			}
+			edges[all.Len()] = wholeQuote
 		}
 	}
-	return &treeText{all.String(), isBoundary, make([]bool, all.Len())}
+	return &treeText{all.String(), edges, make([]bool, all.Len())}
 }
 
 // claim takes the first free occurrence of some letters, and says whether there was one.
-func (t *treeText) claim(wanted string, wholeWords bool) bool {
+func (t *treeText) claim(wanted string, least fit) bool {
 	for from := 0; ; from++ {
 		offset := strings.Index(t.letters[from:], wanted)
 		if offset < 0 {
@@ -96,7 +111,7 @@ func (t *treeText) claim(wanted string, wholeWords bool) bool {
 		}
 		from += offset
 		end := from + len(wanted)
-		if t.claimed[from] || t.claimed[end-1] || wholeWords && (!t.isBoundary[from] || !t.isBoundary[end]) {
+		if t.claimed[from] || t.claimed[end-1] || min(t.edges[from], t.edges[end]) < least || t.straddlesQuotes(from, end) {
 			continue
 		}
 		for i := from; i < end; i++ {
@@ -104,6 +119,16 @@ func (t *treeText) claim(wanted string, wholeWords bool) bool {
 		}
 		return true
 	}
+}
+
+// straddlesQuotes keeps "10" from matching a "1" and the "0" on the next line. A long text may well be split over lines.
+func (t *treeText) straddlesQuotes(from, end int) bool {
+	for i := from + 1; i < end && end-from < 8; i++ {
+		if t.edges[i] == wholeQuote {
+			return true
+		}
+	}
+	return false
 }
 
 func excerpt(text string) string {

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,7 +35,8 @@ type appearance struct {
 func hidden(reason string) appearance { return appearance{reason: reason} }
 
 var (
-	clippedAway = regexp.MustCompile(`^rect\([01]px, [01]px, [01]px, [01]px\)$|^inset\((50|100)%\)$`)
+	svgDefinitions = []string{"defs", "symbol", "clippath", "mask", "marker", "pattern"}
+	clippedAway    = regexp.MustCompile(`^rect\([01]px, [01]px, [01]px, [01]px\)$|^inset\((50|100)%\)$`)
 	// Grids and editors hide their overflow and scroll it by script.
 	scriptedScroller = regexp.MustCompile(`(?i)scroll|\b(tree)?grid\b|\bcode\b`)
 	colourAlpha      = regexp.MustCompile(`(?:^rgba\(.*,|/) ([\d.e-]+)\)$`)
@@ -78,10 +80,15 @@ func (n *Node) inView(box Rect) appearance {
 	return seen
 }
 
+// isInSkippedContent finds what has a layout box and yet is never painted.
 func (n *Node) isInSkippedContent() bool {
 	return n.Closest(func(at *Node) bool {
+		if at.Style["display"] == "none" || slices.Contains(svgDefinitions, at.Tag) {
+			return true
+		}
 		parent := at.Parent
-		return parent != nil && (parent.Style["content-visibility"] == "hidden" || parent.Tag == "details" && !parent.Has("open") && at.Tag != "summary" ||
+		return parent != nil && (parent.Style["content-visibility"] == "hidden" ||
+			parent.Tag == "details" && !parent.Has("open") && at.Tag != "summary" ||
 			at.Tag == "#document" && parent.Style["visibility"] == "hidden")
 	}) != nil
 }
