@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,12 +25,19 @@ type Browser struct {
 // New prepares a session, which the first open starts. The caller must call Close.
 func New(binary string, env []string) (*Browser, error) {
 	folder, err := os.MkdirTemp("", "corpus-project-")
-	return &Browser{binary, folder, env}, err
+	if err != nil {
+		return nil, err
+	}
+	// The settings file makes the folder a project. Outside one, the user's other commands would share the daemon.
+	if err := os.WriteFile(filepath.Join(folder, "agent.browser.config.json"), []byte("{}\n"), 0o644); err != nil {
+		return nil, err
+	}
+	return &Browser{binary, folder, slices.Concat(env, []string{"AGENT_BROWSER_SESSION=" + filepath.Base(folder)})}, nil
 }
 
 // Close ends the session and its daemon, also after an interrupt.
 func (b *Browser) Close() {
-	_ = b.call(context.Background(), &struct{}{}, "close", "--all") // it may never have started
+	_ = b.call(context.Background(), &struct{}{}, "close") // it may never have started
 	_ = os.RemoveAll(b.folder)
 }
 

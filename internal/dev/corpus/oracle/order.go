@@ -5,15 +5,17 @@ import (
 	"strings"
 )
 
-// outOfOrder returns the neighbours in the tree of which the second is drawn before the first. It uses only texts that occur
-// once on each side, since only those have a known place.
+// outOfOrder returns the neighbours in the tree of which the second is drawn before the first. It uses only texts of some
+// length that occur once on each side, since only those have a known place.
 func outOfOrder(painted []pageText, tree Tree) (pairs [][2]pageText) {
 	said := newTreeText(tree).letters
 	times := map[string]int{}
 	for _, t := range painted {
 		times[t.letters]++
 	}
-	placed := slices.DeleteFunc(slices.Clone(painted), func(t pageText) bool { return times[t.letters] != 1 || strings.Count(said, t.letters) != 1 })
+	placed := slices.DeleteFunc(slices.Clone(painted), func(t pageText) bool {
+		return len(t.letters) < 3 || times[t.letters] != 1 || strings.Count(said, t.letters) != 1
+	})
 	slices.SortStableFunc(placed, func(a, b pageText) int { return strings.Index(said, a.letters) - strings.Index(said, b.letters) })
 	for i := 1; i < len(placed); i++ {
 		first, second := branches(placed[i-1].node, placed[i].node)
