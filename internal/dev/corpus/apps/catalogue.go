@@ -61,14 +61,14 @@ var mainApps = []App{
 	},
 	{
 		Name: "tensorboard", Technology: "Angular Material, Polymer, charts",
-		Conda:   []string{python, "tensorboard=2.20.0", "setuptools<81"},
+		Conda:   []string{python, "tensorboard=2.20.0", "setuptools=80.10.2"},
 		Prepare: [][]string{{"python", "seed.py"}},
 		Command: []string{"tensorboard", "--logdir", "runs", "--host", "127.0.0.1", "--port", "@PORT@", "--load_fast", "false"},
 		Pages:   []string{"/", "/#scalars"},
 	},
 	{
 		Name: "gradio", Technology: "Svelte, event streams",
-		Conda:   []string{python, "gradio=6.8.0", "pytz"},
+		Conda:   []string{python, "gradio=6.8.0", "pytz=2026.5"},
 		Command: []string{"python", "app.py"}, Env: []string{"GRADIO_ANALYTICS_ENABLED=False", "HF_HUB_OFFLINE=1"},
 		Pages: []string{"/"},
 		Avoid: "record",
