@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -23,6 +24,7 @@ const (
 	wronglyNoEffect = "wrongly no effect"
 	tooEarly        = "too early"
 	capped          = "capped"
+	noVerdict       = "refused, with no verdict"
 )
 
 // refusals are the error codes that put the blame on the target.
@@ -114,7 +116,7 @@ func (v *visit) observeSteadily(ctx context.Context) (now *observation, newError
 		if now, err = observe(ctx, v.browser); err == nil && try == 0 {
 			newErrors = now.report.NewErrors()
 		}
-		if err == nil && now.isSteady {
+		if err == nil && now.isSteady || errors.Is(err, context.DeadlineExceeded) {
 			break
 		}
 		sleep(ctx, 300*time.Millisecond)
@@ -127,8 +129,10 @@ func (v *visit) checkAcceptance(ctx context.Context, s step, report *driver.Repo
 	switch {
 	case s.reach == oracle.Unreachable && failure == nil:
 		return []oracle.Disagreement{{Kind: wronglyAccepted, Detail: fmt.Sprintf("nobody could reach %s", s.target)}}
-	case s.reach != oracle.Reachable || failure == nil:
+	case failure == nil || s.reach == oracle.Unreachable:
 		return nil
+	case s.reach == oracle.ReachUnknown:
+		return []oracle.Disagreement{{Kind: noVerdict, Detail: failure.Error()}}
 	}
 	// The app may turn down a value, and the page may have changed under the step.
 	target := after.Same(s.target)
@@ -137,7 +141,7 @@ func (v *visit) checkAcceptance(ctx context.Context, s step, report *driver.Repo
 	if isWrong {
 		return []oracle.Disagreement{{Kind: wronglyRefused, Detail: fmt.Sprintf("%s: %s", s.target, failure)}}
 	}
-	return []oracle.Disagreement{{Kind: "refused, with no verdict", Detail: fmt.Sprintf("%s: %s", s.target, failure)}}
+	return []oracle.Disagreement{{Kind: noVerdict, Detail: fmt.Sprintf("%s: %s", s.target, failure)}}
 }
 
 func (v *visit) checkLateness(ctx context.Context, report *driver.Report, justAfter *oracle.Page, now *observation, newErrors []string) (found []oracle.Disagreement) {

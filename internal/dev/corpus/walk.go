@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
@@ -122,8 +123,8 @@ func (v *visit) returnToApp(ctx context.Context, report *driver.Report) (needed 
 		case report.HasOpenDialog():
 			report, err = v.run(ctx, "act", "dialog:accept")
 		case len(report.Events.Tabs) > 1:
-			report, err = v.run(ctx, "tab", "close")
-			if err == nil {
+			v.commands = append(v.commands, "agent-browser tab close")
+			if err = v.browser.CloseTab(ctx); err == nil {
 				report, err = v.run(ctx, "state")
 			}
 		case report.State.URL != "" && !v.isInApp(report.State.URL):
@@ -132,10 +133,10 @@ func (v *visit) returnToApp(ctx context.Context, report *driver.Report) (needed 
 			return needed, nil
 		}
 		if needed = true; err != nil {
-			break
+			return needed, err
 		}
 	}
-	return needed, err
+	return needed, errors.New("the visit could not get back to the app")
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:=@-]+$`)

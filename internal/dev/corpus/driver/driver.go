@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-const commandLimit = 90 * time.Second
+const commandLimit = 45 * time.Second
 
 // Browser is one session, in a project folder of its own and so with a daemon of its own.
 type Browser struct {
@@ -66,6 +66,15 @@ func (b *Browser) Run(ctx context.Context, args ...string) (*Report, error) {
 	report.Returned = time.Now()
 	report.Took = report.Returned.Sub(began)
 	return report, err
+}
+
+// CloseTab closes the current tab.
+func (b *Browser) CloseTab(ctx context.Context) error {
+	var answer struct{ Error *Failure }
+	if err := b.call(ctx, &answer, "tab", "close"); err != nil || answer.Error == nil {
+		return err
+	}
+	return answer.Error
 }
 
 // CDP asks Chromium itself. The product only carries the call and its answer.

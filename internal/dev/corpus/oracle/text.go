@@ -101,7 +101,11 @@ func CheckText(p *Page, tree Tree) Result {
 	painted := onlyPainted(texts)
 	result := Result{Checked: len(painted)}
 	for _, missing := range unsaid(painted, tree) {
-		result.disagree("text missing", missing.String())
+		detail := missing.String()
+		if slices.ContainsFunc(painted, func(t pageText) bool { return t.letters == missing.letters && t.node != missing.node }) {
+			detail += ", or another place where it is painted"
+		}
+		result.disagree("text missing", detail)
 	}
 	for _, pair := range outOfOrder(painted, tree) {
 		result.disagree("text out of order", fmt.Sprintf("%s is listed before %s", pair[0], pair[1]))
