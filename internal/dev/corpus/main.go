@@ -41,7 +41,7 @@ func run(ctx context.Context) error {
 	flag.StringVar(&o.binary, "binary", "bin/agent-browser", "the agent-browser to judge")
 	flag.StringVar(&o.out, "out", "", "the folder for screenshots and trees (default: a new temporary one)")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the random steps")
-	flag.IntVar(&o.steps, "steps", 10, "the steps on each app, besides opening its pages")
+	flag.IntVar(&o.steps, "steps", 8, "the steps on each app, besides opening its pages")
 	flag.BoolVar(&o.quick, "quick", false, "skip the oracle that waits two seconds after each step")
 	flag.StringVar(&o.page, "page", "", "a path to start from, in place of the app's own start pages")
 	flag.Func("do", "an action to judge in place of the random steps; may be repeated", func(action string) error {

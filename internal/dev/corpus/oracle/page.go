@@ -5,6 +5,7 @@ package oracle
 import (
 	"image"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -70,8 +71,22 @@ func (r *Result) disagree(kind, detail string) {
 // Viewport is the top document's box.
 func (p *Page) Viewport() Rect { return p.Nodes[0].Box }
 
-// Find returns the element with a tag and a box, or nil. Of nested elements that look alike, it prefers a control.
-func (p *Page) Find(tag string, box Rect) (found *Node) {
+// Find returns the element with a tag and a box, or nil. The box of a hidden field may be that of its label or wrapper.
+func (p *Page) Find(tag string, box Rect) *Node {
+	if found := p.findExactly(tag, box); found != nil {
+		return found
+	}
+	hasBox := func(at *Node) bool { return at.Rendered && at.Box.near(box) }
+	for _, n := range p.Nodes {
+		if n.Tag == tag && n.isField() && n.Attrs["type"] != "hidden" && (n.Closest(hasBox) != nil || slices.ContainsFunc(p.labelsOf(n), hasBox)) {
+			return n
+		}
+	}
+	return nil
+}
+
+// findExactly prefers a control among nested elements that look alike.
+func (p *Page) findExactly(tag string, box Rect) (found *Node) {
 	for _, n := range p.Nodes {
 		if n.Tag == tag && n.Rendered && n.Box.near(box) && (found == nil || n.isAccessibleControl() && !found.isAccessibleControl()) {
 			found = n

@@ -131,11 +131,10 @@ func (p *Page) invisibleInTree(texts []pageText, tree Tree) (found []pageText) {
 			accounted.WriteString(letters(n.Name))
 		}
 	}
-	// The name of a control stands for the control, which has an oracle of its own.
-	prose := newTreeText(slices.DeleteFunc(slices.Clone(tree), func(line TreeLine) bool { return line.Ref != "" }))
 	for _, t := range texts {
-		if t.Visibility == Hidden && len(t.letters) > 2 && !strings.Contains(accounted.String(), t.letters) && !p.standsForPicture(t.node) && prose.claim(t.letters, wholeWords) {
+		if t.Visibility == Hidden && len(t.letters) > 2 && !strings.Contains(accounted.String(), t.letters) && tree.printsAsText(t.letters) && !p.standsForPicture(t.node) {
 			found = append(found, t)
+			accounted.WriteString(t.letters) // a second hidden copy is not a second fault
 		}
 	}
 	return found

@@ -7,7 +7,10 @@ import (
 
 func TestParseTree(t *testing.T) {
 	got := treeOf(`  heading "Say \"hi\"" (level=1)`, `+   ref=input_0 textbox "Name" (value="a\nb" hint="#name" required)`)
-	want := Tree{{Depth: 2, Role: "heading", Name: `Say "hi"`}, {Depth: 4, Ref: "input_0", Role: "textbox", Name: "Name", Values: []string{"a\nb"}}}
+	want := Tree{
+		{Depth: 2, Role: "heading", Name: `Say "hi"`, letters: "sayhi"},
+		{Depth: 4, Ref: "input_0", Role: "textbox", Name: "Name", Values: []string{"a\nb"}, letters: "nameab"},
+	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -37,6 +40,7 @@ func TestCheckText(t *testing.T) {
 		"rows as drawn":                {sorted(), treeOf(`row "Gannet"`, `row "Petrel"`), nil},
 		"a popup has no order":         {pageOf(paragraph("Petrel", 40, nil), row("Gannet", 10, "menu")), treeOf(`text "Petrel"`, `text "Gannet"`), nil},
 		"invisible text":               {invisible(), treeOf(`text "secret"`), []string{"text invisible"}},
+		"hidden words on two lines":    {pageOf(paragraph("harbour notes", 10, style{"ink": "none"})), treeOf(`text "Harbour"`, `text "Notes"`), nil},
 		"invisible name of a control":  {invisible(), treeOf(`ref=button_0 button "secret"`), nil},
 		"text below the fold":          {pageOf(paragraph("tide", 900, nil), paragraph("moon", 950, nil)), treeOf(`text "tide"`), nil},
 	} {

@@ -16,6 +16,8 @@ type TreeLine struct {
 	Ref, Role, Name string
 	// Values are the quoted states that stand for text on the page, such as a value or a placeholder.
 	Values []string
+
+	letters string
 }
 
 const quoted = `"(?:[^"\\]|\\.)*"`
@@ -41,6 +43,7 @@ func ParseTree(lines []string) (tree Tree) {
 				parsed.Values = append(parsed.Values, unquote(state[2]))
 			}
 		}
+		parsed.letters = letters(parsed.text())
 		tree = append(tree, parsed)
 	}
 	return tree
@@ -62,6 +65,13 @@ func (t Tree) subtreeText(i int) string {
 		parts = append(parts, t[j].text())
 	}
 	return strings.Join(parts, " ")
+}
+
+// printsAsText looks for whole words within one line. It leaves out the names of controls, which stand for the controls.
+func (t Tree) printsAsText(wanted string) bool {
+	return slices.ContainsFunc(t, func(line TreeLine) bool {
+		return line.Ref == "" && strings.Contains(line.letters, wanted) && newTreeText(Tree{line}).claim(wanted, wholeWords)
+	})
 }
 
 func words(text string) []string { return wordPattern.FindAllString(strings.ToLower(text), -1) }
