@@ -317,7 +317,7 @@ func (l *optionList) scrollThrough() error {
 			at, err := throughFrames(st.ctx, l.dropdown.Match, page.Aim{Point: *over})
 			if err == nil {
 				err = st.input(nil, true, func(tab *session.Tab) error {
-					return errors.Join(tab.MovePointer(st.ctx, at.at, 1), tab.Wheel(st.ctx, page.Point{Y: by}), l.dropdown.Document.NextFrame(st.ctx))
+					return errors.Join(tab.MovePointer(st.ctx, at.at), tab.Wheel(st.ctx, page.Point{Y: by}), l.dropdown.Document.NextFrame(st.ctx))
 				})
 			}
 			if err == nil {

@@ -31,7 +31,7 @@ var pointerActions = []Definition{
 			if err != nil {
 				return err
 			}
-			return st.input(nil, false, func(tab *session.Tab) error { return tab.MovePointer(st.ctx, found.at, 1) })
+			return st.input(nil, false, func(tab *session.Tab) error { return tab.MovePointer(st.ctx, found.at) })
 		}
 	}, exportHover},
 	{"drag:TARGET:TARGET", "Drag the first onto the second, for HTML5 and pointer drags alike.", func(args *arguments) func(*step) error {
@@ -79,14 +79,12 @@ func (st *step) drag(from, to target.Target) error {
 	}
 	st.note("onto " + destination.String())
 	err = st.input(source.guarded(), true, func(tab *session.Tab) error {
-		if err := tab.MovePointer(st.ctx, source.at, 1); err != nil {
+		held, err := tab.Grab(st.ctx, source.at)
+		if err != nil {
 			return err
 		}
-		if err := tab.HoldButton(st.ctx, true); err != nil {
-			return err
-		}
-		err := st.carry(tab, source.at, destination)
-		if released := tab.HoldButton(st.parent, false); err == nil {
+		err = st.carry(held, source.at, destination)
+		if released := held.Release(st.parent); err == nil {
 			return released
 		}
 		return err
@@ -97,7 +95,7 @@ func (st *step) drag(from, to target.Target) error {
 	return st.confirmPress(source)
 }
 
-func (st *step) carry(tab *session.Tab, from page.Point, destination state.Match) error {
+func (st *step) carry(held *session.Drag, from page.Point, destination state.Match) error {
 	// The destination is measured before the drag begins, since a list then rearranges itself.
 	drop := aimed{}
 	if destination.Point != nil {
@@ -112,17 +110,17 @@ func (st *step) carry(tab *session.Tab, from page.Point, destination state.Match
 		}
 	}
 	start := page.Point{X: towards(from.X, drop.at.X), Y: towards(from.Y, drop.at.Y)}
-	if err := tab.MovePointer(st.ctx, start, 3); err != nil {
+	if err := held.MoveTo(st.ctx, start, 3); err != nil {
 		return err
 	}
-	if err := tab.MovePointer(st.ctx, drop.at, dragSteps); err != nil {
+	if err := held.MoveTo(st.ctx, drop.at, dragSteps); err != nil {
 		return err
 	}
 	// A list ignores the pointer while its items slide, and a drop is taken only after a dragover at its place.
 	if _, err := wait.Settle(st.parent, st.Session, dragPause, false, ""); err != nil {
 		return err
 	}
-	return errors.Join(tab.MovePointer(st.ctx, page.Point{X: drop.at.X + 1, Y: drop.at.Y}, 1), tab.MovePointer(st.ctx, drop.at, 1))
+	return errors.Join(held.MoveTo(st.ctx, page.Point{X: drop.at.X + 1, Y: drop.at.Y}, 1), held.MoveTo(st.ctx, drop.at, 1))
 }
 
 func towards(from, to float64) float64 {

@@ -55,7 +55,7 @@ func (st *step) scroll(target *target.Target, direction string, pixels int) erro
 		// A virtual list or a frame may scroll only by the wheel.
 		found, err := aimAt(st.ctx, box, page.Approach{})
 		if err == nil {
-			err = tab.MovePointer(st.ctx, found.at, 1)
+			err = tab.MovePointer(st.ctx, found.at)
 		}
 		if err == nil {
 			err = tab.Wheel(st.ctx, *missed)

@@ -46,14 +46,37 @@ func (t *Tab) InsertText(ctx context.Context, content string) error {
 	})
 }
 
-// MovePointer moves the mouse, in that many steps.
-func (t *Tab) MovePointer(ctx context.Context, to page.Point, steps int) error {
-	return t.input(ctx, func(context.Context) error { return t.page.MovePointer(to, steps) })
+// MovePointer moves the mouse.
+func (t *Tab) MovePointer(ctx context.Context, to page.Point) error {
+	return t.input(ctx, func(context.Context) error { return t.page.MovePointer(to) })
 }
 
-// HoldButton presses the left button, or releases it.
-func (t *Tab) HoldButton(ctx context.Context, down bool) error {
-	return t.input(ctx, func(context.Context) error { return t.page.HoldButton(down) })
+// Drag is the mouse with its left button held. It does not go through Playwright, which drops nothing after a navigation that got no content.
+type Drag struct {
+	tab *Tab
+	at  page.Point
+}
+
+// Grab begins a drag at a point.
+func (t *Tab) Grab(ctx context.Context, at page.Point) (*Drag, error) {
+	return &Drag{t, at}, t.input(ctx, func(ctx context.Context) error { return t.target.Grab(ctx, at) })
+}
+
+// MoveTo carries on to a point, in that many steps.
+func (d *Drag) MoveTo(ctx context.Context, to page.Point, steps int) error {
+	for left := float64(steps); left > 0; left-- {
+		next := page.Point{X: d.at.X + (to.X-d.at.X)/left, Y: d.at.Y + (to.Y-d.at.Y)/left}
+		if err := d.tab.input(ctx, func(ctx context.Context) error { return d.tab.target.Carry(ctx, next) }); err != nil {
+			return err
+		}
+		d.at = next
+	}
+	return nil
+}
+
+// Release ends the drag where it is.
+func (d *Drag) Release(ctx context.Context) error {
+	return d.tab.input(ctx, func(ctx context.Context) error { return d.tab.target.Release(ctx, d.at) })
 }
 
 // Wheel turns the mouse wheel where the pointer is.

@@ -1,12 +1,8 @@
 package chromium
 
 import (
-	"cmp"
 	"context"
 	"encoding/base64"
-
-	"agent-browser/internal/browser/cdp"
-	"agent-browser/internal/page"
 )
 
 // Navigation is how a navigation began.
@@ -43,19 +39,6 @@ func (t *Target) History(ctx context.Context) (History, error) {
 // GoToEntry returns before its navigation begins.
 func (t *Target) GoToEntry(ctx context.Context, id int) error {
 	return t.do(ctx, "Page.navigateToHistoryEntry", object{"entryId": id})
-}
-
-// Click moves the mouse to a point, and presses and releases its left button.
-func (t *Target) Click(ctx context.Context, at page.Point) (err error) {
-	for _, sent := range []cdp.Pending{
-		t.post("Input.dispatchMouseEvent", object{"type": "mouseMoved", "x": at.X, "y": at.Y}),
-		t.post("Input.dispatchMouseEvent", object{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1, "buttons": 1, "force": 0.5}),
-		t.post("Input.dispatchMouseEvent", object{"type": "mouseReleased", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}),
-	} {
-		_, failure := sent.Wait(ctx)
-		err = cmp.Or(err, failure)
-	}
-	return err
 }
 
 // InsertText enters text at once, as pasting would.

@@ -12,12 +12,8 @@ import (
 	"agent-browser/internal/page"
 )
 
-const (
-	// Playwright also opens tabs for itself, to which nobody ever listens.
-	mostBacklogged = 5000
-	// These are the bytes of responses that the browser holds for us.
-	keptBodies, largestKeptBody = 64 << 20, 8 << 20
-)
+// Playwright also opens tabs for itself, to which nobody ever listens.
+const mostBacklogged = 5000
 
 // Kind is a kind of Target.
 type Kind string
@@ -78,8 +74,6 @@ func (t *Target) Listen(listener Listener) {
 	if t.listened.Store(true); t.browser.mode == Shared {
 		t.configureNetwork() // Playwright has set it back meanwhile
 	}
-	// This keeps bodies through a reload. Playwright empties and ends it whenever it sets up a tab, and an older Chrome lacks it.
-	t.browser.conn.Send(t.session, "Network.configureDurableMessages", cdp.Params(object{"maxTotalBufferSize": keptBodies, "maxResourceBufferSize": largestKeptBody}), func(cdp.Message) {})
 }
 
 func (t *Target) emit(event Event) {
@@ -129,7 +123,7 @@ func (t *Target) subscribe(intercepts bool) {
 
 // configureNetwork returns a channel that is closed once the target has answered, or gone.
 func (t *Target) configureNetwork() <-chan struct{} {
-	t.setUp("Network.enable", object{"maxTotalBufferSize": keptBodies, "maxResourceBufferSize": largestKeptBody, "maxPostDataSize": 64 << 10}, nil)
+	t.setUp("Network.enable", object{"maxTotalBufferSize": 64 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10}, nil)
 	answered := make(chan struct{})
 	// A static server sends no cache headers, and the browser would then run the code from before an edit.
 	t.setUp("Network.setCacheDisabled", object{"cacheDisabled": true}, func(json.RawMessage) { close(answered) })

@@ -101,18 +101,8 @@ func (p Page) Click(at page.Point, click Click) (err error) {
 	return p.page.Mouse().Click(at.X, at.Y, options)
 }
 
-// MovePointer moves the mouse, in that many steps.
-func (p Page) MovePointer(to page.Point, steps int) error {
-	return p.page.Mouse().Move(to.X, to.Y, playwright.MouseMoveOptions{Steps: &steps})
-}
-
-// HoldButton presses the left button, or releases it.
-func (p Page) HoldButton(down bool) error {
-	if down {
-		return p.page.Mouse().Down()
-	}
-	return p.page.Mouse().Up()
-}
+// MovePointer moves the mouse.
+func (p Page) MovePointer(to page.Point) error { return p.page.Mouse().Move(to.X, to.Y) }
 
 // Wheel turns the mouse wheel where the pointer is.
 func (p Page) Wheel(by page.Point) error { return p.page.Mouse().Wheel(by.X, by.Y) }
