@@ -33,7 +33,7 @@ type LateWork struct {
 
 // CatchUp runs the steps' timers of up to longestTimer, and waits for their requests and for what both set off.
 func CatchUp(ctx context.Context, s *session.Session, longestTimer, limit time.Duration) (Settled, error) {
-	asking, cancel := context.WithTimeout(ctx, limit+Grace)
+	asking, cancel := context.WithTimeout(ctx, limit+longGrace)
 	defer cancel()
 	switch err := s.BeginCatchUp(asking, longestTimer); {
 	case fault.Is(err, fault.DialogOpen):
@@ -41,7 +41,7 @@ func CatchUp(ctx context.Context, s *session.Session, longestTimer, limit time.D
 	case err != nil && !errors.Is(err, browser.ErrDocumentGone):
 		return Settled{}, err
 	}
-	return Settle(ctx, s, limit, false, page.ForReport)
+	return SettleBriefly(ctx, s, limit)
 }
 
 // finish returns what is in the way of a verdict, or "". Requests have until the deadline, and timers their own length more.

@@ -16,7 +16,10 @@ import (
 // Grace is how long past a deadline a page may take to answer before it counts as unresponsive.
 const Grace = 600 * time.Millisecond
 
-const frame = 16 * time.Millisecond
+const (
+	longGrace = 4 * time.Second
+	frame     = 16 * time.Millisecond
+)
 
 // Settled is how a step ended.
 type Settled struct {
@@ -34,8 +37,17 @@ type Settled struct {
 // Settle waits for what the current step set off, and for that alone. With afterFrame, it first lets the page draw.
 // Next is how the caller will then read the page, if at all. Time that is skipped counts towards the limit.
 func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterFrame bool, next page.Reading) (Settled, error) {
+	return settle(ctx, s, limit, Grace, afterFrame, next)
+}
+
+// SettleBriefly is Settle for a limit that is ours and not the caller's, which a page with a long task must not be failed for.
+func SettleBriefly(ctx context.Context, s *session.Session, limit time.Duration) (Settled, error) {
+	return settle(ctx, s, limit, longGrace, false, "")
+}
+
+func settle(ctx context.Context, s *session.Session, limit, grace time.Duration, afterFrame bool, next page.Reading) (Settled, error) {
 	deadline := time.Now().Add(limit)
-	asking, cancel := context.WithDeadline(ctx, deadline.Add(Grace))
+	asking, cancel := context.WithDeadline(ctx, deadline.Add(grace))
 	defer cancel()
 
 	var settled Settled

@@ -1,4 +1,5 @@
 // Work that outlives its step: whose it is, and when it has become polling.
+import { LongestLaterTimer, PollingRounds } from "../../generated/protocol";
 import { cancelLater, later } from "./builtins";
 
 /** A step, as the work that it left remembers it. */
@@ -12,16 +13,21 @@ export interface Trail {
   key: string;
   before?: Trail;
   length: number;
+  /** The sum of its timers. */
+  ms: number;
 }
 
 /** A longer chain is polling whose delay varies. */
 const LONGEST_TRAIL = 12;
 
-/** Returns undefined if the work has led to itself, as polling does. */
-export function extend(trail: Trail | undefined, key: string): Trail | undefined {
-  for (let earlier = trail; earlier; earlier = earlier.before) if (earlier.key === key) return undefined;
+/** Returns undefined for polling: work that has led to itself a few times, or once and over a long time. */
+export function extend(trail: Trail | undefined, key: string, delay = 0): Trail | undefined {
+  let rounds = 0;
+  for (let earlier = trail; earlier; earlier = earlier.before) if (earlier.key === key) rounds++;
   const length = (trail?.length ?? 0) + 1;
-  return length > LONGEST_TRAIL ? undefined : { key, before: trail, length };
+  const ms = (trail?.ms ?? 0) + delay;
+  const polls = length > LONGEST_TRAIL || rounds >= PollingRounds || (rounds > 0 && ms > LongestLaterTimer);
+  return polls ? undefined : { key, before: trail, length, ms };
 }
 
 let tell: (step: number) => void = () => {};

@@ -175,7 +175,7 @@ function ofStep(label: string, site?: Site): Work {
 /** Work that no step waits for yet. It is an earlier step's if its parent is, unless it is polling. */
 function ofEarlierStep(label: string, detail: string, delay?: number): Work {
   const parent = parentWork();
-  const trail = parent?.owner && extend(parent.trail, detail + String(new Error().stack));
+  const trail = parent?.owner && extend(parent.trail, detail + String(new Error().stack), delay);
   return trail ? own({ label, step: 0, owner: parent.owner, trail, delay }) : background();
 }
 
@@ -215,7 +215,7 @@ export function startLate(label: string, delay: number): Work {
   let stack = "";
   if (!siteInStep(() => (stack = String(new Error().stack)), cause())) return ofEarlierStep(label, String(delay), delay);
   const work = { ...ofStep(label), delay, stack };
-  work.trail = extend(work.trail, delay + stack);
+  work.trail = extend(work.trail, delay + stack, delay);
   if (!work.trail) return background();
   return delay <= catchesUpTo ? awaitInStep(own(work)) : own(work);
 }
