@@ -2,8 +2,9 @@ import { PollingRounds, RequestInBackground, RequestOfEarlierStep, RequestOfStep
 import { SafeMap, SafeWeakMap, String, apply, getter, later, listen, chain, matches, unbind, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
 import { announce } from "./late";
+import type { Allowance } from "./polling";
 import { abandon, callFor, cancel, cause, continueWork, finish, follow, inRealTime, isLoading, resume, startRepeatable } from "./work";
-import type { Allowance, Work } from "./work";
+import type { Work } from "./work";
 
 const REPEATS: Allowance = { rounds: PollingRounds, ms: 1000 };
 const MAX_PATHS = 2000;

@@ -7,9 +7,10 @@ import type { Alarm } from "./alarms";
 import { SafeMap, apply, ceil, max, prototypeOf, unbind, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
 import { now } from "./clock";
+import type { Allowance } from "./polling";
 import { runsInRealTime } from "./realtime";
 import { background, callFor, cancel, continueWork, finish, follow, isLoading, isOfThisStep, startLate, startOnce, startRepeatable } from "./work";
-import type { Allowance, Work } from "./work";
+import type { Work } from "./work";
 
 // A loop that an action starts is often a finite animation; one that a page starts seldom is.
 const AFTER_ACTION: Allowance = { rounds: PollingRounds, ms: 800 };

@@ -5,6 +5,8 @@ import type { AnyFunction } from "./builtins";
 import { now } from "./clock";
 import { announce, extend } from "./late";
 import type { Owner, Trail } from "./late";
+import { descend, polls, siteOf } from "./polling";
+import type { Allowance, Lineage, Site } from "./polling";
 
 export interface Work {
   label: string;
@@ -14,6 +16,7 @@ export interface Work {
   owner?: Owner;
   trail?: Trail;
   site?: Site;
+  lineage?: Lineage;
   /** The site to which any change that it makes is credited. */
   watched?: Site;
   /** For a timer that is too long to wait for, its length and where it was set. */
@@ -21,31 +24,11 @@ export interface Work {
   stack?: string;
 }
 
-/** A place in the app's code that starts work. */
-interface Site {
-  /** Times that work began here with no step behind it. */
-  unprompted: number;
-  step: number;
-  since: number;
-  rounds: number;
-  /** An interval from here has run for as long as a step waits. */
-  outwaited?: boolean;
-  changedSomething?: boolean;
-}
-
-/** Work that repeats is polling once it has had both this many rounds and this much time. */
-export interface Allowance {
-  rounds: number;
-  ms: number;
-}
-
-const MAX_SITES = 2000;
 /** How many chained awaits keep their cause. */
 const AWAIT_DEPTH = 24;
 
 const currentEvent = getter<Event | undefined>(window, "event");
 const { KeyboardEvent, MouseEvent, InputEvent, SubmitEvent, MessagePort } = window;
-const sites = new SafeMap<string, Site>();
 /** Unfinished work: what this step waits for, what any step caused, and what the page's clock does not drive. */
 const pending = new SafeMap<Work, true>();
 const owned = new SafeMap<Work, true>();
@@ -167,9 +150,10 @@ function awaitInStep(work: Work): Work {
 }
 
 /** Work that the step under way has caused. One that catches up only carries on what others caused. */
-function ofStep(label: string, site?: Site): Work {
+function ofStep(label: string): Work {
   const parent = parentWork();
-  return { label, step: 0, site, owner: (catchesUpTo && parent?.owner) || owner, trail: catchesUpTo ? parent?.trail : undefined };
+  const lineage = parent?.step === step ? parent.lineage : undefined;
+  return { label, step: 0, lineage, owner: (catchesUpTo && parent?.owner) || owner, trail: catchesUpTo ? parent?.trail : undefined };
 }
 
 /** Work that no step waits for yet. It is an earlier step's if its parent is, unless it is polling. */
@@ -203,11 +187,11 @@ export function startRepeatable(label: string, detail: string, allowance: Allowa
     site.since = now();
     site.rounds = 0;
   }
-  if (site.rounds >= allowance.rounds && now() - site.since > allowance.ms) {
-    site.unprompted = 2;
-    return { label, step: 0, site };
-  }
-  return awaitInStep(own(ofStep(label, site)));
+  const work = { ...ofStep(label), site };
+  work.lineage = descend(work.lineage, site);
+  if (!polls(work.lineage, why === "step", allowance)) return awaitInStep(own(work));
+  site.unprompted = 2;
+  return { label, step: 0, site };
 }
 
 /** A timer that is too long for its step to wait for. */
@@ -222,18 +206,8 @@ export function startLate(label: string, delay: number): Work {
 
 /** The next stage of `earlier`, such as the body of a response. */
 export function continueWork(earlier: Work): Work {
-  const work = own({ label: earlier.label, step: 0, owner: earlier.owner, trail: earlier.trail });
+  const work = own({ label: earlier.label, step: 0, owner: earlier.owner, trail: earlier.trail, lineage: earlier.lineage });
   return earlier.step === step ? awaitInStep(work) : work;
-}
-
-function siteOf(key: string): Site {
-  let site = sites.get(key);
-  if (!site) {
-    if (sites.size >= MAX_SITES) sites.clear();
-    site = { unprompted: 0, step: 0, since: 0, rounds: 0 };
-    sites.set(key, site);
-  }
-  return site;
 }
 
 /** Marks work that takes real time, whoever's it is. No time is skipped until it ends. */
