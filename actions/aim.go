@@ -56,7 +56,7 @@ func (st *step) aim(target target.Target, how page.Approach) (found aimed, err e
 		// What comes into view may load its code only now.
 		settledScroll = true
 		st.Session.BeginStepSince(st.label, mark)
-		scroll, err := wait.SettleBriefly(st.parent, st.Session, min(st.limit(), scrollLimit))
+		scroll, err := wait.SettlePatiently(st.parent, st.Session, min(st.limit(), scrollLimit), "")
 		if st.pendingBefore = scroll.Pending; err == nil {
 			st.nextPhase(st.limit() + time.Second)
 			found, err = st.aimOnce(target, how)

@@ -41,7 +41,7 @@ func (r Runner) Open(ctx context.Context, address string) (outcome report.Outcom
 func (r Runner) loadLimit() time.Duration { return min(cmp.Or(r.Limit, StepLimit), StepLimit) }
 
 func (r Runner) settleLoad(ctx context.Context) ([]string, error) {
-	settled, err := wait.Settle(ctx, r.Session, r.loadLimit(), false, page.ForReport)
+	settled, err := wait.SettlePatiently(ctx, r.Session, r.loadLimit(), page.ForReport)
 	if err == nil && settled.LeftTimers && !settled.TimedOut && r.showsNothing(ctx) {
 		// An app that is still behind its splash screen may be waiting for one of those timers.
 		settled, err = wait.CatchUp(ctx, r.Session, wait.LaterTimers, r.loadLimit())

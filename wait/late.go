@@ -41,7 +41,7 @@ func CatchUp(ctx context.Context, s *session.Session, longestTimer, limit time.D
 	case err != nil && !errors.Is(err, browser.ErrDocumentGone):
 		return Settled{}, err
 	}
-	return SettleBriefly(ctx, s, limit)
+	return SettlePatiently(ctx, s, limit, "")
 }
 
 // finish returns what is in the way of a verdict, or "". Requests have until the deadline, and timers their own length more.

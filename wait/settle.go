@@ -40,9 +40,9 @@ func Settle(ctx context.Context, s *session.Session, limit time.Duration, afterF
 	return settle(ctx, s, limit, Grace, afterFrame, next)
 }
 
-// SettleBriefly is Settle for a limit that is ours and not the caller's, which a page with a long task must not be failed for.
-func SettleBriefly(ctx context.Context, s *session.Session, limit time.Duration) (Settled, error) {
-	return settle(ctx, s, limit, longGrace, false, "")
+// SettlePatiently is Settle for a limit that is ours and not the caller's. A page that is in a long task at that moment is not failed.
+func SettlePatiently(ctx context.Context, s *session.Session, limit time.Duration, next page.Reading) (Settled, error) {
+	return settle(ctx, s, limit, longGrace, false, next)
 }
 
 func settle(ctx context.Context, s *session.Session, limit, grace time.Duration, afterFrame bool, next page.Reading) (Settled, error) {

@@ -5,7 +5,7 @@ export const realNow = performance.now.bind(performance);
 export const later = setTimeout.bind(window);
 export const cancelLater = clearTimeout.bind(window);
 export const microtask = queueMicrotask.bind(window);
-export const { ceil, floor, max, min } = Math;
+export const { ceil, clz32, floor, max, min } = Math;
 export const { CustomEvent, Error, String, WeakRef } = window;
 
 // oxlint-disable-next-line typescript/no-explicit-any -- wrapped functions have every signature

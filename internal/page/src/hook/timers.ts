@@ -4,7 +4,7 @@ import type { LateTimer } from "../../generated/protocol";
 import type { Questions } from "../bridge";
 import { clearAlarm, setAlarm } from "./alarms";
 import type { Alarm } from "./alarms";
-import { SafeMap, apply, ceil, max, prototypeOf, unbind, wrap } from "./builtins";
+import { SafeMap, String, apply, ceil, clz32, max, prototypeOf, unbind, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
 import { now } from "./clock";
 import type { Allowance } from "./polling";
@@ -14,7 +14,7 @@ import type { Work } from "./work";
 
 // A loop that an action starts is often a finite animation; one that a page starts seldom is.
 const AFTER_ACTION: Allowance = { rounds: PollingRounds, ms: 800 };
-const WHILE_LOADING: Allowance = { rounds: 1, ms: 150 };
+const WHILE_LOADING: Allowance = { rounds: 2, ms: 150 };
 const MOST_LISTED = 20;
 
 export const allowance = () => (isLoading() ? WHILE_LOADING : AFTER_ACTION);
@@ -30,7 +30,8 @@ interface Timer {
 /** By the id that the app was given. */
 const timers = new SafeMap<number, Timer>();
 
-const startTimer = (delay: number, detail = "") =>
+// Timers of very different lengths do different jobs, even if one line of a library sets them all.
+const startTimer = (delay: number, detail = String(clz32(delay))) =>
   delay > LongestAwaitedTimer ? startLate("a timer", delay) : startRepeatable("a timer", detail, allowance());
 
 function startTimeout(delay: number, run: () => void): number {
