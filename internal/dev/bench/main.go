@@ -36,6 +36,7 @@ func main() {
 	b := newBench(binary)
 	defer b.close()
 	fmt.Printf("%s/%s, %d cores, %s; medians in ms\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.browser)
+	b.wholeTasks(only)
 	b.table("Work", only, headline, true)
 	b.table("Flows (the peer is Playwright Test)", only, flows, false)
 	b.table("Other work", only, slices.Concat(wide, timedTasks()), false)

@@ -92,6 +92,7 @@ func pages(scratch string) http.Handler {
 			_, _ = io.WriteString(w, head+body(size))
 		})
 	}
+	mux.HandleFunc("POST /echo", func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
 	mux.Handle("/kit/", http.FileServer(http.Dir(scratch)))
 	mux.Handle("/", (&shipshape.App{Log: log.Default()}).Handler())
 	return mux

@@ -8,7 +8,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 )
 
-// The pages, by their entry files.
+// Pages that show a kit's controls, by their entry files. The last text of each is "Last of all".
 const (
 	AntDesign   = "antd.jsx"
 	MaterialUI  = "mui.jsx"
@@ -16,7 +16,14 @@ const (
 	Shoelace    = "shoelace.js"
 )
 
-// Body is the markup of any kit's page, whose last text is "Last of all".
+// Small apps, each with a form in a dialog that posts to /echo.
+const (
+	AntDesignForm  = "antd-form.jsx"
+	MaterialUIForm = "mui-form.jsx"
+	ShoelaceForm   = "shoelace-form.js"
+)
+
+// Body is the markup of any of them.
 const Body = `<link rel=stylesheet href=kit.css><div id=app></div><script src=kit.js></script>`
 
 // Build bundles a page from the checkout's node_modules, and returns the files that Body needs by name.
