@@ -113,7 +113,7 @@ func EnsureDriver(ctx context.Context) (Driver, error) {
 	dir := driverDir(filepath.Dir(lock.Path()))
 	partial := dir + ".partial"
 	downloaded := make(chan error, 1)
-	go func() { downloaded <- download(partial) }()
+	go func() { downloaded <- download(ctx, partial) }()
 	select {
 	case err = <-downloaded:
 	case <-ctx.Done():
@@ -146,25 +146,6 @@ func lockCache(ctx context.Context) (*flock.Flock, error) {
 	}
 	return nil, fault.New(fault.NotInstalled, "no folder can hold the driver: %v", errors.Join(failures...)).
 		WithHint("set %s to a folder that you can write", home.CacheDirVariable)
-}
-
-func download(dir string) error {
-	if err := os.RemoveAll(dir); err != nil {
-		return fault.File(err, "install the driver")
-	}
-	node := SystemNode()
-	driver, err := playwright.NewDriver(&playwright.RunOptions{DriverDirectory: dir, Logger: slog.New(slog.DiscardHandler)})
-	if err == nil {
-		err = withEnvironment(map[string]string{nodeVariable: node, cliVariable: ""}, driver.DownloadDriver)
-	}
-	if err == nil {
-		return nil
-	}
-	failure := fault.New(fault.NotInstalled, "cannot install Playwright's driver: %v", err)
-	if node == "" {
-		return failure.WithHint("install Node %d or newer, then run `agent-browser setup`", oldestNode)
-	}
-	return failure.WithHint("check the network and free disk space, or set PLAYWRIGHT_GO_NPM_REGISTRY to your npm mirror; then run `agent-browser setup`")
 }
 
 func withEnvironment(values map[string]string, run func() error) error {
