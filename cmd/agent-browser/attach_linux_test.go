@@ -306,3 +306,14 @@ func TestCloudBrowserIsAlwaysStopped(t *testing.T) {
 		t.Errorf("the service saw %q", calls)
 	}
 }
+
+func TestTheRecipesRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.write("me.png", "a picture")
+	p.env = append(p.env, "XDG_CONFIG_HOME="+p.dir)
+	if err := os.Symlink(p.startUserBrowser().dataDir, filepath.Join(p.dir, "google-chrome")); err != nil {
+		t.Fatal(err)
+	}
+	p.follow("skills/agent-browser/references/recipes.md", false)
+}

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"agent-browser/internal/command/registry"
@@ -205,4 +206,24 @@ func TestMCP(t *testing.T) {
 			t.Errorf("wanted %q, got %+v", shows, result)
 		}
 	}
+}
+
+// The race detector, which suite consults, is this test's main check.
+func TestCommandsOfOneSessionMayOverlap(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	server := p.startServer()
+	p.show(`<button onclick="document.body.prepend(this.cloneNode(true))">More</button>` + strings.Repeat(`<li>Row <a href=#>Open</a>`, 300))
+	var all sync.WaitGroup
+	for range 6 {
+		for command, body := range map[string]string{"state": `{"full": true}`, "act": `{"actions": ["click:button >> nth=0"]}`, "find": `{"text": "Row"}`} {
+			all.Go(func() {
+				if status, reply := server.ask(t.Context(), "POST /sessions/default/"+command, body); status != http.StatusOK {
+					t.Errorf("%s: %d %.500s", command, status, reply)
+				}
+			})
+		}
+	}
+	all.Wait()
+	p.expect(0, "7", "eval", "document.querySelectorAll('button').length")
 }

@@ -57,6 +57,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(suite{m}, programs)
 }
 
+const greeting = `<h1>Hello</h1><button onclick="say('clicked')">Go</button>`
+
 // project is a folder in which a Go test runs the program.
 type project struct {
 	*testing.T

@@ -24,6 +24,7 @@ import (
 	"agent-browser/examples/shipshape"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/picture"
+	"agent-browser/internal/browser/launch"
 )
 
 func exampleHandler(bugs bool) http.Handler {
@@ -43,9 +44,24 @@ func freePort() string {
 
 // TestStories runs what an agent would type, one story to a file in testdata.
 func TestStories(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:   "testdata",
-		Setup: setUpStory,
+	testscript.Run(t, stories(testscript.Params{Dir: "testdata"}))
+}
+
+// Windows has no pipe that we can share with Playwright, so our messages go through it. These stories cover frames, workers, tabs and mocks.
+func TestStoriesThroughPlaywrightsConnection(t *testing.T) {
+	files := []string{"testdata/dialogs.txtar", "testdata/errors.txtar", "testdata/evidence.txtar", "testdata/reports.txtar"}
+	testscript.Run(t, stories(testscript.Params{Files: files}, launch.NoTapVariable+"=1"))
+}
+
+func stories(which testscript.Params, variables ...string) testscript.Params {
+	return testscript.Params{
+		Dir: which.Dir, Files: which.Files,
+		// UPDATE_GOLDEN=1 rewrites the files that a story compares its output with.
+		UpdateScripts: os.Getenv("UPDATE_GOLDEN") != "",
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, variables...)
+			return setUpStory(env)
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"ab":      runProgram,
 			"fails":   failsWith,
@@ -58,8 +74,9 @@ func TestStories(t *testing.T) {
 			"private":  isPrivate,
 			"picture":  isPicture,
 			"unzipped": printUnzipped,
+			"portless": printPortless,
 		},
-	})
+	}
 }
 
 func setUpStory(env *testscript.Env) error {
@@ -70,7 +87,7 @@ func setUpStory(env *testscript.Env) error {
 	repo, err := filepath.Abs("../..")
 	env.Values["site"] = site
 	env.Vars = append(append(env.Vars, sharedEnv...),
-		"SITE="+site.URL, "SECURE="+secure.URL, "APP="+app.URL, "BUGGY="+buggy.URL, "PORT="+freePort(), "REPO="+repo, "BROWSER="+browserPath(false), "HOME="+filepath.Join(env.WorkDir, "home"))
+		"SITE="+site.URL, "OTHER="+strings.Replace(site.URL, "127.0.0.1", "localhost", 1), "SECURE="+secure.URL, "APP="+app.URL, "BUGGY="+buggy.URL, "PORT="+freePort(), "REPO="+repo, "BROWSER="+browserPath(false), "HOME="+filepath.Join(env.WorkDir, "home"))
 	env.Defer(func() {
 		closing := exec.Command("agent-browser", "close", "--all")
 		closing.Dir, closing.Env = env.WorkDir, env.Vars
@@ -101,6 +118,11 @@ func failsWith(ts *testscript.TestScript, _ bool, args []string) {
 	if want := fault.Code(args[0]).Exit(); status != want || !said.MatchString(output) {
 		ts.Fatalf("got exit status %d, want %d with the code %s and a hint", status, want, args[0])
 	}
+}
+
+// portless prints the last output again with SITE for the site's address, so that it can be compared with a file.
+func printPortless(ts *testscript.TestScript, _ bool, _ []string) {
+	_, _ = io.WriteString(ts.Stdout(), strings.ReplaceAll(ts.ReadFile("stdout"), ts.Getenv("SITE"), "SITE"))
 }
 
 // shorter N checks the length of the last output.

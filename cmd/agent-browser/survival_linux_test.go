@@ -9,21 +9,20 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
 )
 
-const greeting = `<h1>Hello</h1><button onclick="say('clicked')">Go</button>`
+const browserProcess = `^\S*(chrom|headless)\S* --disable-field-trial-config`
 
 func TestKilledProcessIsToldAndLeavesNothing(t *testing.T) {
 	t.Parallel()
 	victims := map[string]struct{ command, told string }{
 		"daemon":   {`__daemon`, "the daemon was killed"},
 		"driver":   {`run-driver`, "driver stopped"},
-		"browser":  {`^\S*(chrom|headless)\S* --disable-field-trial-config`, "the browser crashed"},
+		"browser":  {browserProcess, "the browser crashed"},
 		"renderer": {`--type=renderer`, "crashed or its process was killed"},
 	}
 	for name, victim := range victims {
@@ -41,7 +40,7 @@ func TestKilledProcessIsToldAndLeavesNothing(t *testing.T) {
 					}
 					<-p.site.gate("reached-waiting")
 				}
-				killed := slices.DeleteFunc(slices.Clone(processes), func(each process) bool { return !regexp.MustCompile(victim.command).MatchString(each.command) })
+				killed := matching(processes, victim.command)
 				for _, each := range killed {
 					_ = syscall.Kill(each.pid, syscall.SIGKILL)
 				}

@@ -52,18 +52,25 @@ func (m *memory) add(value string) {
 	m.order, m.forms[value] = append(m.order, value), formsOf(value)
 }
 
-func formsOf(value string) []string {
+// literalOf writes a JSON string as a browser would.
+func literalOf(value string) string {
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)         // a string always encodes
-	escaped, _ := json.Marshal(value) // as above
+	_ = encoder.Encode(value) // a string always encodes
+	return strings.TrimSuffix(quoted.String(), "\n")
+}
+
+func formsOf(value string) []string {
+	markup := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value)
+	escaped, _ := json.Marshal(value) // a string always encodes
 	unquoted := func(s string) string { return s[1:strings.LastIndexByte(s, '"')] }
 	query := url.QueryEscape(value)
 	component := strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*").Replace(query)
 	forms := []string{
-		value, unquoted(quoted.String()), unquoted(string(escaped)), unquoted(text.Quote(value)), text.OneLine(value), text.Collapse(value),
-		html.EscapeString(value), query, strings.ReplaceAll(query, "%2A", "*"), component, url.PathEscape(value),
+		value, unquoted(literalOf(value)), unquoted(string(escaped)), unquoted(text.Quote(value)), text.OneLine(value), text.Collapse(value),
+		html.EscapeString(value), markup, strings.ReplaceAll(markup, `"`, "&quot;"),
+		query, strings.ReplaceAll(query, "%2A", "*"), component, url.PathEscape(value),
 	}
 	for line := range strings.Lines(value) {
 		if line = strings.TrimSpace(line); len(line) >= shortestLineOfKey && !strings.HasPrefix(line, "-----") {

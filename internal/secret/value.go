@@ -118,7 +118,7 @@ func (f *Finder) JSON(document []byte) []byte {
 			label, name = name, ""
 		}
 		if hidden := f.Named(label, content); hidden != content {
-			literal, _ = json.Marshal(hidden) // a string always encodes
+			literal = []byte(literalOf(hidden))
 		}
 		out.Write(literal)
 		key, rest = content, after

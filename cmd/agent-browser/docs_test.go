@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -38,6 +39,10 @@ func (p *project) follow(page string, bugs bool) {
 	})
 	app := httptest.NewServer(pages)
 	defer app.Close()
+	sh, err := exec.LookPath("sh")
+	if err != nil {
+		p.Fatal(err)
+	}
 	last := ""
 	for _, block := range fencedBlock.FindAllStringSubmatch(repoFile(p.T, page), -1) {
 		for line := range strings.Lines(block[2]) {
@@ -48,7 +53,7 @@ func (p *project) follow(page string, bugs bool) {
 				continue
 			}
 			shell := p.command()
-			shell.Path, shell.Args = "/bin/sh", []string{"sh", "-c", strings.ReplaceAll(line, "localhost:3000", app.URL)}
+			shell.Path, shell.Args = sh, []string{"sh", "-c", strings.ReplaceAll(line, "localhost:3000", app.URL)}
 			output, err := shell.CombinedOutput()
 			if last = string(output); (err != nil) != strings.Contains(line, "# exits 1") || shell.ProcessState.ExitCode() > 1 {
 				p.Fatalf("%s: %s%v\n%s", page, line, err, output)
@@ -63,17 +68,6 @@ func (p *project) follow(page string, bugs bool) {
 func TestTheSkillRuns(t *testing.T) {
 	t.Parallel()
 	newProject(t).follow("skills/agent-browser/SKILL.md", false)
-}
-
-func TestTheRecipesRun(t *testing.T) {
-	t.Parallel()
-	p := newProject(t)
-	p.write("me.png", "a picture")
-	p.env = append(p.env, "XDG_CONFIG_HOME="+p.dir)
-	if err := os.Symlink(p.startUserBrowser().dataDir, filepath.Join(p.dir, "google-chrome")); err != nil {
-		t.Fatal(err)
-	}
-	p.follow("skills/agent-browser/references/recipes.md", false)
 }
 
 func TestTheWalkThroughRuns(t *testing.T) {
@@ -95,16 +89,21 @@ func TestTheReferencesExamplesParse(t *testing.T) {
 		t.Fatalf("%d examples for %d commands", len(examples), len(cli.Specs()))
 	}
 	for _, example := range examples {
-		lines, err := format.Parse([]byte(example[1]))
-		if err != nil {
-			t.Fatal(err)
-		}
-		var args []string
-		for _, word := range lines[0].Words {
-			args = append(args, word.Expand(os.Getenv))
-		}
-		if _, err := argv.Parse(cli.Specs(), args); err != nil {
+		if _, err := argv.Parse(cli.Specs(), wordsOf(t, example[1])); err != nil {
 			t.Errorf("%s: %v", example[1], err)
 		}
 	}
+}
+
+// wordsOf splits a command line as a flow's line is split.
+func wordsOf(t *testing.T, line string) (args []string) {
+	t.Helper()
+	lines, err := format.Parse([]byte(line))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, word := range lines[0].Words {
+		args = append(args, word.Expand(os.Getenv))
+	}
+	return args
 }
