@@ -115,8 +115,12 @@ func (s Snapshot) readLayout(d snapshotDocument, nodes []*Node, shift Point) {
 			n.Style[Styles[property]] = s.text(value)
 		}
 	}
+	// Offsets count UTF-16 units. A text is encoded once, since a plain text file is one text of thousands of lines.
+	var units []uint16
 	for i, layout := range d.TextBoxes.LayoutIndex {
-		units := utf16.Encode([]rune(s.text(d.Layout.Text[layout])))
+		if i == 0 || layout != d.TextBoxes.LayoutIndex[i-1] {
+			units = utf16.Encode([]rune(s.text(d.Layout.Text[layout])))
+		}
 		end := min(d.TextBoxes.Start[i]+d.TextBoxes.Length[i], len(units))
 		n := nodes[d.Layout.NodeIndex[layout]]
 		n.Lines = append(n.Lines, TextLine{string(utf16.Decode(units[min(d.TextBoxes.Start[i], end):end])), place(d.TextBoxes.Bounds[i])})
