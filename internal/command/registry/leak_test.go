@@ -10,10 +10,19 @@ import (
 	"go.uber.org/goleak"
 
 	"agent-browser/internal/base/home"
+	"agent-browser/internal/browser/tap"
 	"agent-browser/internal/command"
 	"agent-browser/internal/config"
 	"agent-browser/internal/host"
 )
+
+// A browser is launched through the program's own binary, which here is the test's.
+func TestMain(m *testing.M) {
+	if err := tap.StandIn(); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func TestAClosedSessionLeavesNoGoroutine(t *testing.T) {
 	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
