@@ -85,7 +85,8 @@ export function withoutCode(surface: Element, inner: Line[]): Line[] {
     return [];
   };
   const kept = inner.flatMap(keep);
-  return numbers.length ? [...kept, makeLine(surface, "text", textUnder(numbers), numbers[0]!.inView)] : kept;
+  // As a label, they do not make a clickable of a box around the editor.
+  return numbers.length ? [...kept, { ...makeLine(surface, "text", textUnder(numbers), numbers[0]!.inView), isLabel: true }] : kept;
 }
 
 function sendClipboardEvent(id: number, type: string, clipboardData: DataTransfer): boolean {
