@@ -30,7 +30,9 @@ func (p *Page) Reach(n *Node, hitTest HitTest) Reach {
 		return ReachUnknown
 	}
 	verdict := Unreachable
-	for _, point := range []Point{seen.box.centre(), seen.box.at(0.2, 0.25), seen.box.at(0.8, 0.25), seen.box.at(0.2, 0.75), seen.box.at(0.8, 0.75)} {
+	// The last two are for a backdrop, which shows only around its dialog.
+	for _, spot := range [][2]float64{{0.5, 0.5}, {0.2, 0.25}, {0.8, 0.25}, {0.2, 0.75}, {0.8, 0.75}, {0.05, 0.5}, {0.95, 0.5}} {
+		point := seen.box.at(spot[0], spot[1])
 		hit := p.byID[hitTest(Point{point.X + p.Nodes[0].ScrollX, point.Y + p.Nodes[0].ScrollY})]
 		if hit != nil && p.passesOnClicks(hit, n) {
 			return Reachable
