@@ -166,7 +166,8 @@ function takesPointer({ el, role, use, sight, inControl }: Part, inner: Line[]):
     size += line.size;
     controls += line.controls;
   }
-  if (size === 0 && CONTAINER_ROLES.has(role)) return false;
+  // An empty toolbar listens for its items. A menu that shows only an icon is the button that opens it.
+  if (size === 0 && CONTAINER_ROLES.has(role) && use !== "cursor" && !el.hasAttribute("aria-expanded")) return false;
   if (size === 0) return sight.hasArea && use !== "press" && !(inControl && el.closest("[aria-hidden=true]"));
   if (use === "drag") return true;
   if (!role && isBoxOfCombobox(sight, inner)) return false;
