@@ -68,6 +68,10 @@ func walkApp(ctx context.Context, app apps.App, o options) *outcome {
 			result.failures = append(result.failures, fmt.Errorf("visiting %s: %w", page, err))
 		}
 	}
+	// Steps on a blank page would count as right.
+	if result.text.checked == 0 && ctx.Err() == nil {
+		result.failures = append(result.failures, errors.New("it painted no text, so nothing was judged"))
+	}
 	return result
 }
 

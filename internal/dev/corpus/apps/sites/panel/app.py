@@ -10,7 +10,7 @@ pilot = pn.widgets.Checkbox(name="Needs a pilot")
 
 def chart(count):
     plot = figure(height=300, title="Sailings")
-    plot.line(range(count), [day * 7 % 11 for day in range(count)])
+    plot.line(list(range(count)), [day * 7 % 11 for day in range(count)])
     return plot
 
 
