@@ -14,7 +14,11 @@ import (
 	"agent-browser/state"
 )
 
-const mostPendingNamed = 5
+const (
+	mostPendingNamed = 5
+	// A widget may speak at each key, and what it said last is what holds.
+	mostAnnounced = 3
+)
 
 // Events are what a report says besides its steps, page and errors.
 type Events struct {
@@ -36,7 +40,8 @@ type Events struct {
 }
 
 func gatherEvents(happened session.Events, at session.Location, tabs []session.TabInfo, pending []string, began time.Time) Events {
-	events := Events{Notes: happened.Notes, Dialogs: happened.Alerts, Downloads: happened.Downloads, Announced: happened.Announced}
+	events := Events{Notes: happened.Notes, Dialogs: happened.Alerts, Downloads: happened.Downloads}
+	events.Announced = happened.Announced[max(0, len(happened.Announced)-mostAnnounced):]
 	for i, seen := range happened.Seen {
 		events.Seen = append(events.Seen, seen.Text)
 		if seen.At.Before(began) {
