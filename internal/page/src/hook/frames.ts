@@ -3,12 +3,14 @@ import { SafeMap, apply, cancelLater, later, max, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
 import { ahead, now } from "./clock";
 import { allowance } from "./timers";
-import { callFor, cancel, finish, inRealTime, startRepeatable } from "./work";
+import { abandon, callFor, cancel, finish, inRealTime, isOfThisStep, startRepeatable } from "./work";
 import type { Work } from "./work";
 
 const FRAME_MS = 16;
 /** Code that waits for a frame or two wants the browser to have drawn, and gets real frames. */
 const LOOP_ROUNDS = 3;
+/** A busy machine may never be idle. */
+const LONGEST_IDLE_WAIT_MS = 1000;
 
 interface Frame {
   work: Work;
@@ -85,6 +87,11 @@ function trackAnimationFrames(): void {
 
 function trackIdleCallbacks(): void {
   const waiting = new SafeMap<number, Work>();
+  const giveUp = (id: number) => {
+    const work = waiting.get(id);
+    if (work && isOfThisStep(work)) abandon(work.label);
+    if (work) cancel(work);
+  };
   wrap(window, "requestIdleCallback", (original, self, args) => {
     const callback = args[0] as AnyFunction;
     if (typeof callback !== "function") return apply(original, self, args);
@@ -96,6 +103,7 @@ function trackIdleCallbacks(): void {
     };
     const id: number = callFor(work, original, self, args);
     waiting.set(id, work);
+    later(giveUp, LONGEST_IDLE_WAIT_MS, id);
     return id;
   });
   wrap(window, "cancelIdleCallback", (original, self, args) => {
