@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	taskSamples    = 7
-	cleanRuns      = 3
+	taskSamples    = 5
+	cleanRuns      = 2
 	leastTaskRatio = 1.25
 )
 
