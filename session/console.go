@@ -21,6 +21,9 @@ func (t *Tab) onLogged(source *chromium.Target, logged chromium.Logged) {
 		Stamp: t.stamp(), Level: logged.Level, Text: text.Clip(logged.Text, journal.LongestText), Frames: logged.Frames, Source: logged.Script, Thrown: logged.Thrown,
 	}
 	sampled := s.journal.AddMessage(message)
+	if message.Level == "warning" {
+		s.events.Warnings++
+	}
 	if t.messages++; t.messages%releaseLoggedEvery == 0 {
 		source.ReleaseLogged()
 	}

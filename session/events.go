@@ -21,7 +21,9 @@ type Events struct {
 	// Calls are the steps' non-GET requests.
 	Calls     []journal.Request
 	MoreCalls int
-	Later     []LateTimer
+	// Warnings counts the console's.
+	Warnings int
+	Later    []LateTimer
 
 	calls []*journal.Request
 }

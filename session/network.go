@@ -38,9 +38,12 @@ type flight struct {
 	// wireStatus is the status as the network had it, before any page did.
 	wireStatus int
 	// quiet means that its failure is no error of the app's.
-	quiet   bool
-	isError bool
-	sampled bool
+	quiet     bool
+	isError   bool
+	sampled   bool
+	isGraphQL bool
+	// A socket is known to be a dev server's by the time that its first message is heard.
+	heard, ofDevServer bool
 	// twin is the same request on the other side of a service worker.
 	twin *flight
 }
@@ -81,12 +84,18 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 		f.report()
 		f.end()
 	case chromium.SocketCreated:
-		t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"})
+		f := t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"})
+		if f.ofDevServer = devSocketPath().MatchString(e.URL); f.ofDevServer {
+			t.dev.document = f.Document
+		}
 	case chromium.SocketOpened:
 		with(e.ID, func(f *flight) { f.Status, f.ResponseHeaders = e.Status, e.Headers })
 	case chromium.SocketMessage:
 		with(e.ID, func(f *flight) {
 			f.AddSocketFrame(journal.SocketFrame{Sent: e.Sent, Text: text.Clip(e.Text, longestSocketMessage)})
+			if !e.Sent {
+				f.onSocketMessage(e.Text)
+			}
 		})
 	case chromium.SocketFailed:
 		with(e.ID, func(f *flight) {
@@ -108,6 +117,9 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 		Method: sent.Method, URL: sent.URL, Type: sent.Type, RequestHeaders: sent.Headers, RequestBody: text.Clip(sent.Body, journal.LongestText),
 	})
 	f.frame, f.loader, f.Background = sent.Frame, sent.Loader, sent.Cause == chromium.CauseBackground
+	if f.Operation, f.isGraphQL = operationOf(f.RequestBody); sent.HasBody && sent.Body == "" {
+		f.ReadSent = func(ctx context.Context) (string, error) { return source.RequestBody(ctx, sent.ID) }
+	}
 	if f.isTopDocument() {
 		f.Document, t.failure = sent.Loader, ""
 	}
@@ -192,7 +204,11 @@ func (f *flight) report() {
 
 func (f *flight) end() {
 	s := f.tab.session
-	f.Done, f.Millis = true, time.Since(f.Started).Milliseconds()
+	if f.Done, f.Millis = true, time.Since(f.Started).Milliseconds(); f.carriesCode() {
+		f.tab.dev.busy = time.Now()
+	} else if f.ofDevServer && f.Document == f.tab.dev.document {
+		f.tab.dev.document, f.tab.dev.building = "", false
+	}
 	if delete(s.flights, f.id); f.step == s.step.number {
 		s.step.countRequest(f.URL)
 	}
@@ -201,14 +217,21 @@ func (f *flight) end() {
 // finish reads an error's body now, and a small one from an API. A navigation can discard them.
 func (f *flight) finish(source *chromium.Target, bytes int) {
 	isSmallAnswer := (f.Type == "Fetch" || f.Type == "XHR") && bytes <= largestKeptBody
-	if f.end(); !f.sampled && !isSmallAnswer {
+	if f.end(); !f.sampled && !isSmallAnswer && !f.isGraphQL {
 		return
 	}
 	f.tab.session.lookUp(func(ctx context.Context) func() {
 		body, err := source.ResponseBody(ctx, f.id) // the status alone is still reported
+		refused := ""
+		if f.isGraphQL {
+			refused = graphQLErrors(body)
+		}
 		return func() {
+			if refused != "" {
+				f.report()
+			}
 			if f.sampled {
-				f.ResponseBody = text.Clip(string(body), journal.LongestText)
+				f.ResponseBody = text.Clip(cmp.Or(refused, string(body)), journal.LongestText)
 			}
 			if err == nil && len(body) <= largestKeptBody {
 				f.ReadBody = func(context.Context) ([]byte, error) { return body, nil }

@@ -15,6 +15,7 @@ import (
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/source"
+	"agent-browser/session/journal"
 )
 
 const (
@@ -22,21 +23,45 @@ const (
 	largestScript  = 64 << 20
 )
 
+// sources is what a tab knows of where its code came from. It belongs to whoever has the session's turn.
+type sources struct {
+	document string
+	built    time.Time
+	resolver *source.Resolver
+	// mapped keeps each stack as it was first mapped, by its first frame, since after an edit the maps are those of other code.
+	mapped map[*source.Frame][]source.Frame
+}
+
+func (t *Tab) currentSources() *sources {
+	document, built := t.Location().Document, t.Rebuild().Spoke
+	if t.sources.document != document || len(t.sources.mapped) > journal.MostMessages || t.sources.mapped == nil {
+		t.sources = sources{document: document, mapped: map[*source.Frame][]source.Frame{}}
+	}
+	// A hot update may give a script new content under its old name.
+	if t.sources.resolver == nil || !t.sources.built.Equal(built) {
+		t.sources.resolver, t.sources.built = &source.Resolver{Scripts: &appScripts{Tab: t}, Root: t.session.Browser.Options().Root}, built
+	}
+	return &t.sources
+}
+
 // SourceFrames maps stacks to the app's own source. Calls must not overlap.
 func (s *Session) SourceFrames(ctx context.Context, stacks ...*[]source.Frame) {
 	ctx, cancel := context.WithTimeout(ctx, sourceMapLimit)
 	defer cancel()
 	t, err := s.Current()
 	for _, frames := range stacks {
-		if err != nil {
+		if err != nil || len(*frames) == 0 {
 			*frames = nil
 			continue
 		}
-		at := t.Location()
-		if t.stacksOf != at.Document || t.stacks == nil {
-			t.stacks, t.stacksOf = &source.Resolver{Scripts: appScripts{t}, Root: s.Browser.Options().Root}, at.Document
+		known, first := t.currentSources(), &(*frames)[0]
+		own, isMapped := known.mapped[first]
+		if !isMapped {
+			own = known.resolver.Resolve(ctx, *frames, t.Location().URL)
 		}
-		*frames = t.stacks.Resolve(ctx, *frames, at.URL)
+		if *frames = slices.Clone(own); ctx.Err() == nil {
+			known.mapped[first] = own
+		}
 		for i := range *frames {
 			(*frames)[i].File = text.Clip((*frames)[i].File, 200)
 		}
@@ -44,9 +69,43 @@ func (s *Session) SourceFrames(ctx context.Context, stacks ...*[]source.Frame) {
 }
 
 // appScripts fetches the scripts and source maps of the app in a tab.
-type appScripts struct{ *Tab }
+type appScripts struct {
+	*Tab
+	// evaluated has the maps that the browser knows of, once it has been asked.
+	evaluated map[string]string
+}
 
-func (t appScripts) Fetch(ctx context.Context, address string) (string, error) {
+func (t *appScripts) MapOf(ctx context.Context, script string) string {
+	var requested journal.Request
+	t.session.read(func() {
+		for _, request := range t.session.journal.Requests.Entries {
+			if request.URL == script {
+				requested = *request
+			}
+		}
+	})
+	if header := text.LowerKeys(requested.ResponseHeaders)["sourcemap"]; header != "" {
+		return header
+	}
+	// The server may have newer code by now.
+	if requested.Type == "Script" && requested.ReadBody != nil {
+		if loaded, err := requested.ReadBody(ctx); err == nil {
+			return source.Directive(string(loaded))
+		}
+	}
+	if requested.URL == "" {
+		if _, known := t.evaluated[script]; !known {
+			t.evaluated, _ = race(ctx, t.session, t.blocked, t.target.SourceMapURLs) // the script may then be fetched
+		}
+		if reference, known := t.evaluated[script]; known {
+			return reference
+		}
+	}
+	content, _ := t.Fetch(ctx, script) // no script, no map
+	return source.Directive(content)
+}
+
+func (t *appScripts) Fetch(ctx context.Context, address string) (string, error) {
 	at := t.Location()
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -68,7 +127,7 @@ func (t appScripts) Fetch(ctx context.Context, address string) (string, error) {
 }
 
 // readScript reads from disk only within the project, or beside a page that is itself a file.
-func (t appScripts) readScript(address *url.URL, pageURL string) (string, error) {
+func (t *appScripts) readScript(address *url.URL, pageURL string) (string, error) {
 	path := filepath.Clean(filepath.FromSlash(address.Path))
 	root := t.session.Browser.Options().Root
 	inProject := root != "" && strings.HasPrefix(path, root+string(filepath.Separator))

@@ -10,7 +10,6 @@ import (
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/chromium"
 	"agent-browser/internal/browser/driver"
-	"agent-browser/internal/source"
 )
 
 // Tab is one page of a session.
@@ -24,6 +23,8 @@ type Tab struct {
 	target *chromium.Target
 
 	// Guarded by Session.mu.
+	dev    devServer
+	edits  edits
 	ready  bool
 	closed bool
 	// discarded means that it is closed without a word, since the caller never knew of it.
@@ -48,8 +49,7 @@ type Tab struct {
 	failure string
 	// arrivals counts the navigations of the top frame.
 	arrivals int
-	stacks   *source.Resolver
-	stacksOf string
+	sources  sources
 }
 
 // tabFor returns the page's tab, which it sets up in the background the first time.

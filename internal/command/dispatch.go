@@ -101,6 +101,7 @@ func (c *Call) dispatch(ctx context.Context, command any) (result Result, err er
 		return nil, err
 	}
 	defer c.Slot.Leave()
+	c.awaitRebuild(ctx)
 	if err := c.inTurn(ctx, perform, finish); err != nil {
 		if lost := c.Slot.TakeLoss(); lost != nil {
 			return nil, lost
@@ -108,6 +109,14 @@ func (c *Call) dispatch(ctx context.Context, command any) (result Result, err er
 		return result, err
 	}
 	return result, nil
+}
+
+// awaitRebuild keeps a command from reading or driving the code from before an edit.
+func (c *Call) awaitRebuild(ctx context.Context) {
+	if c.View() != nil && c.spec.Flow != NotInFlows {
+		c.Report.Rebuilding = wait.Rebuild(ctx, c.Session(), c.Host.Saves, c.Limit)
+		c.Report.NeedsCurrentCode = c.spec.Flow == Checks
+	}
 }
 
 // inTurn runs a command's two halves in the turns that it needs.

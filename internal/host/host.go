@@ -17,6 +17,7 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/base/parallel"
+	"agent-browser/internal/base/saves"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/launch"
@@ -43,6 +44,8 @@ type Options struct {
 	OnEmpty func()
 	// KeepsSpare keeps a blank session ready for the next one.
 	KeepsSpare bool
+	// Saves follows the project's files. It is nil where nobody edits between commands, as in a test run.
+	Saves *saves.Watcher
 	// KeepsBrowser keeps a browser running between sessions, until Close.
 	KeepsBrowser bool
 	// Attach is the way to a browser for a session that names none.
@@ -240,6 +243,7 @@ func (h *Host) Close(reason string) {
 	parallel.Each(h.Slots(), func(_ int, slot *Slot) error { return slot.end(reason) })
 	h.spare.close()
 	h.pool.Close()
+	h.Saves.Close()
 }
 
 // YieldToBrowser suits a process that mostly waits for a browser, whose cores idle threads and a busy collector would take.

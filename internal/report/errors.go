@@ -23,6 +23,8 @@ const (
 	mostMapped = 30
 )
 
+var reactComponent = lazy.Regexp(`^\s*<[A-Z]`)
+
 var htmlMarkup = lazy.Regexp(`(?is)<(script|style|svg)\b.*?(</(script|style|svg)>|$)|<[^>]*(>|$)`)
 
 // Errors is the last part of a report.
@@ -81,6 +83,23 @@ func (e Entry) Headline(base string) string {
 	return text.OneLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "))
 }
 
+// withoutAdvice cuts React's general advice from a hydration error, and keeps the components around what differs.
+func withoutAdvice(message string) string {
+	advice, diff, isHydration := strings.Cut(message, "https://react.dev/link/hydration-mismatch")
+	lines := strings.Split(diff, "\n")
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "+ ") || strings.HasPrefix(line, "- ") })
+	if !isHydration || first < 0 {
+		return message
+	}
+	from := first
+	for from > 0 && !reactComponent().MatchString(lines[from]) {
+		from--
+	}
+	summary, _, _ := strings.Cut(advice, ". ")
+	kept := slices.Concat(lines[from:from+1], lines[max(from+1, first-1):])
+	return text.Collapse(summary + " (+ client, - server): " + strings.Join(kept, " "))
+}
+
 func excerpt(request journal.Request) string {
 	body := request.ResponseBody
 	switch {
@@ -95,7 +114,7 @@ func excerpt(request journal.Request) string {
 func entryOf(problem journal.Problem, longest int) Entry {
 	var samples []Entry
 	for _, m := range problem.Messages {
-		samples = append(samples, Entry{Text: text.Clip(m.Text, longest), Stack: m.Frames})
+		samples = append(samples, Entry{Text: text.Clip(withoutAdvice(m.Text), longest), Stack: m.Frames})
 	}
 	for _, r := range problem.Requests {
 		samples = append(samples, Entry{Text: excerpt(r), Status: r.Status, Method: r.Method, URL: r.URL, Failure: r.Failure, Mocked: r.Mocked, Stack: r.Frames})

@@ -30,9 +30,12 @@ type Events struct {
 	Downloads []session.Download `json:"downloads,omitempty"`
 	Requests  []string           `json:"requests,omitempty"`
 	Pending   []string           `json:"pending,omitempty"`
-	Later     []string           `json:"later,omitempty"`
-	Invalid   []string           `json:"invalid,omitempty"`
-	Seen      []string           `json:"seen,omitempty" mask:"shown"`
+	// Updated and Stale are the saved files that have reached the page, and that will not without a reload.
+	Updated []string `json:"updated,omitempty"`
+	Stale   []string `json:"stale,omitempty"`
+	Later   []string `json:"later,omitempty"`
+	Invalid []string `json:"invalid,omitempty"`
+	Seen    []string `json:"seen,omitempty" mask:"shown"`
 	// SeenSecondsAgo holds the age of each of Seen that came before this command, and 0 for the others. It is nil if none did.
 	SeenSecondsAgo []int `json:"seenSecondsAgo,omitempty"`
 	// Announced is what only a screen reader was told.
@@ -63,6 +66,9 @@ func gatherEvents(happened session.Events, at session.Location, tabs []session.T
 	}
 	for _, call := range happened.Calls {
 		outcome := call.Outcome()
+		if call.Operation != "" {
+			outcome += " (" + call.Operation + ")"
+		}
 		if call.Mocked {
 			outcome += " (mocked)"
 		}
@@ -139,6 +145,10 @@ func (e Events) lines(base string) (lines []styled.Line) {
 			outcome = "default " + text.Quote(dialog.Default) + "; " + outcome
 		}
 		add(styled.Warning, "Dialog", fmt.Sprintf("%s %s (%s)", dialog.Type, text.Quote(dialog.Message), outcome))
+	}
+	add(styled.Plain, "Updated", e.Updated...)
+	if len(e.Stale) > 0 {
+		add(styled.Warning, "Stale", strings.Join(e.Stale, ", ")+" (saved since the page loaded; `act reload` to apply)")
 	}
 	add(styled.Warning, "Pending", e.Pending...)
 	add(styled.Warning, "Later", e.Later...)

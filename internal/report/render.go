@@ -48,7 +48,15 @@ func (r *Report) aroundPage() (head, errors []styled.Line) {
 	if r.hasPage() {
 		left = left / 10 * 6
 	}
-	return head, r.Errors.lines(left, r.Viewpoint)
+	var warnings []styled.Line
+	if r.Warnings > 0 {
+		warnings = styled.All(styled.Context, fmt.Sprintf("Warnings: %d new; see `console --level warning`", r.Warnings))
+	}
+	errors = r.Errors.lines(left-size(warnings), r.Viewpoint)
+	if r.BuildError != nil && len(errors) == 1 {
+		errors = styled.All(styled.Bad, "Errors: the build error above")
+	}
+	return head, append(errors, warnings...)
 }
 
 func (r *Report) roomForPage() int {

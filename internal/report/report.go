@@ -36,6 +36,10 @@ type Options struct {
 	// Strict makes a new error a failure.
 	Strict bool
 	Ignore func(headline string) bool
+	// Rebuilding is what the dev server still had under way when the command began, or "".
+	Rebuilding string
+	// NeedsCurrentCode makes it a failure that the page runs code which has since been edited.
+	NeedsCurrentCode bool
 	// ServerLog returns what the dev server has logged lately.
 	ServerLog func() []string
 }
@@ -104,6 +108,8 @@ type Report struct {
 	State  *Page  `json:"state,omitempty"`
 	Events Events `json:"events,omitzero"`
 	Errors Errors `json:"errors"`
+	// Warnings counts the new ones in the console.
+	Warnings int `json:"warnings,omitempty"`
 
 	// Failure is nil for a command that succeeded.
 	Failure *fault.Error `json:"-"`
@@ -135,6 +141,7 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 	}
 	happened := s.TakeEvents(!options.NoState)
 	r.Events = gatherEvents(withoutShown(happened, t), at, s.Tabs(), outcome.Pending, options.Began)
+	r.Warnings = happened.Warnings
 	r.Events.Later = describeTimers(ctx, s, happened.Later)
 	// Open has no step's line, and otherwise the URL says it.
 	if options.NoState && outcome.Redirect != "" {
@@ -149,6 +156,7 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 	if options.ServerLog != nil && (r.BuildError != nil && len(outcome.Steps)+len(outcome.OnlyStep) > 0 || r.Errors.HasServerError()) {
 		r.Errors.Server = options.ServerLog()
 	}
+	r.addEdits(s, options)
 	if fresh := r.Errors.NewCount(); options.Strict && r.Failure == nil && (fresh > 0 || r.BuildError != nil) {
 		r.Failure = fault.New(fault.PageErrors, "the page had %s", text.Count(max(fresh, 1), "new error")).WithHint("mend them, or list those that are expected in the ignoreErrors setting")
 	}

@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"agent-browser/internal/base/lazy"
-
-	"github.com/go-sourcemap/sourcemap"
 )
 
 const (
-	shownFrames  = 3
-	mostScripts  = 64
-	mapDirective = "# sourceMappingURL="
+	shownFrames = 3
+	mostScripts = 64
 )
 
 var (
-	libraryPath     = lazy.Regexp(`node_modules|/@(vite|react-refresh|id)\b|/\.vite/deps/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|[./-]min\.js|^<anonymous>|^eval at `)
+	libraryPath = lazy.Regexp(`node_modules|/@(vite|react-refresh|id)\b|/\.vite/deps/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|^<anonymous>|^eval at `)
+	// The app itself may be built under such a name, and then has a map.
+	minifiedPath = lazy.Regexp(`[./-]min\.js`)
+	// These stand before a path in the project, or on the disk.
+	servedRoot      = lazy.Regexp(`^(/_nuxt)?/@fs|^/(_nuxt|__parcel_source_root)\b`)
 	receiverOrAlias = lazy.Regexp(`^(Object|Proxy|HTML\w*Element)\.|<anonymous>| \[as .*`)
 	// React replays a server error with frames in the server's own bundles.
 	reactServerFrame = lazy.Regexp(`^(?:about|rsc)://React/\w+/(.*?)(?:\?\d+)?$`)
@@ -28,7 +29,9 @@ var (
 
 // Scripts gives a Resolver what the page loaded.
 type Scripts interface {
-	// Fetch returns the content of a script or a source map.
+	// MapOf returns the URL of a script's source map as the script gives it, or "".
+	MapOf(ctx context.Context, script string) string
+	// Fetch returns the content of a source map.
 	Fetch(ctx context.Context, address string) (string, error)
 }
 
@@ -37,7 +40,7 @@ type Resolver struct {
 	Scripts Scripts
 	// Root is the project's folder, which is left out of paths.
 	Root string
-	maps map[string]*sourcemap.Consumer
+	maps map[string]*linkedMap
 }
 
 // Resolve returns the first frames that lie in the app's own source.
@@ -49,10 +52,7 @@ func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) 
 		if frame.File == "" || libraryPath().MatchString(frame.File) {
 			continue
 		}
-		if consumer := r.mapOf(ctx, frame.File); consumer != nil {
-			frame.mapWith(consumer)
-		}
-		if libraryPath().MatchString(frame.File) {
+		if !r.mapOf(ctx, frame.File).apply(&frame) || libraryPath().MatchString(frame.File) || minifiedPath().MatchString(frame.File) {
 			continue
 		}
 		frame.File = r.shorten(frame.File, pageURL)
@@ -67,54 +67,75 @@ func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) 
 	return own
 }
 
-func (f *Frame) mapWith(consumer *sourcemap.Consumer) {
-	defer ignoreBrokenMap()
-	if source, _, line, column, ok := consumer.Source(f.Line, f.Column-1); ok && source != "" {
-		f.File, f.Line, f.Column = source, line, column+1
-	}
+// linkedMap is a source map with the URL to which its sources are relative.
+type linkedMap struct {
+	*sourceMap
+	base string
 }
 
-// The library panics on a map that refers to a source or a section that it lacks.
-func ignoreBrokenMap() { _ = recover() }
+// apply moves a frame to its source, and says whether to show it. Without a usable map, its own place is the best that is known.
+func (m *linkedMap) apply(frame *Frame) bool {
+	if m == nil {
+		return true
+	}
+	found, isMapped, err := m.find(position{frame.Line - 1, frame.Column - 1})
+	if err != nil {
+		return true
+	}
+	frame.File, frame.Line, frame.Column = found.source, found.Line+1, found.Column+1
+	if base, err := url.Parse(m.base); err == nil && !path.IsAbs(found.source) && !strings.Contains(found.source, "://") {
+		frame.File = base.ResolveReference(&url.URL{Path: found.source}).String()
+	}
+	return isMapped && !found.ignored
+}
 
-func (r *Resolver) mapOf(ctx context.Context, script string) *sourcemap.Consumer {
-	consumer, known := r.maps[script]
+func (r *Resolver) mapOf(ctx context.Context, script string) *linkedMap {
+	linked, known := r.maps[script]
 	if known {
-		return consumer
+		return linked
 	}
 	if r.maps == nil || len(r.maps) >= mostScripts {
-		r.maps = map[string]*sourcemap.Consumer{}
+		r.maps = map[string]*linkedMap{}
 	}
-	consumer = r.load(ctx, script)
+	linked = r.load(ctx, script)
 	if ctx.Err() == nil {
-		r.maps[script] = consumer
+		r.maps[script] = linked
 	}
-	return consumer
+	return linked
 }
 
-// load returns nil for a script that has no usable map: its own place is then the best that is known.
-func (r *Resolver) load(ctx context.Context, script string) *sourcemap.Consumer {
-	source, err := r.Scripts.Fetch(ctx, script)
-	at := strings.LastIndex(source, mapDirective)
-	if err != nil || at < 0 || strings.Contains(source[at:], "</script") {
-		return nil
+// load returns nil for a script that has no usable map.
+func (r *Resolver) load(ctx context.Context, script string) *linkedMap {
+	reference, base := r.Scripts.MapOf(ctx, script), script
+	var content string
+	switch header, payload, _ := strings.Cut(reference, ","); {
+	case reference == "":
+	case strings.HasPrefix(header, "data:") && strings.HasSuffix(header, ";base64"):
+		decoded, _ := base64.StdEncoding.DecodeString(payload) // what is broken fails to parse
+		content = string(decoded)
+	case strings.HasPrefix(header, "data:"):
+		content, _ = url.PathUnescape(payload) // as above
+	default:
+		if base = sameOriginReference(script, reference); base != "" {
+			content, _ = r.Scripts.Fetch(ctx, base) // as above
+		}
 	}
-	reference, _, _ := strings.Cut(source[at+len(mapDirective):], "\n")
-	reference = strings.TrimSpace(reference)
-	base := script
-	var data []byte
-	if _, encoded, inline := strings.Cut(reference, ";base64,"); inline {
-		data, _ = base64.StdEncoding.DecodeString(encoded)
-	} else if base = sameOriginReference(script, reference); base != "" {
-		fetched, _ := r.Scripts.Fetch(ctx, base)
-		data = []byte(fetched)
-	}
-	defer ignoreBrokenMap()
-	consumer, err := sourcemap.Parse(base, data)
+	parsed, err := parseMap([]byte(content))
 	if err != nil {
 		return nil
 	}
-	return consumer
+	return &linkedMap{parsed, base}
+}
+
+// Directive finds the URL of the source map that a script's last such comment names.
+func Directive(script string) string {
+	const directive = "# sourceMappingURL="
+	at := strings.LastIndex(script, directive)
+	if at < 0 || strings.Contains(script[at:], "</script") {
+		return ""
+	}
+	reference, _, _ := strings.Cut(script[at+len(directive):], "\n")
+	return strings.TrimSpace(reference)
 }
 
 // A script must not make us fetch from wherever it likes.
@@ -137,13 +158,12 @@ func (r *Resolver) shorten(file, pageURL string) string {
 			return address.Scheme + "://" + address.Host + address.Path
 		}
 		file = address.Path
-		if onDisk, ok := strings.CutPrefix(file, "/@fs"); ok {
-			file = onDisk
-		} else if path.Ext(file) != "" && !strings.HasPrefix(file, r.Root+"/") || r.Root == "" && path.Ext(file) != "" {
+		isOnDisk := strings.Contains(file, "/@fs/")
+		if file = servedRoot().ReplaceAllString(file, ""); !isOnDisk && (path.Ext(file) != "" && !strings.HasPrefix(file, r.Root+"/") || r.Root == "" && path.Ext(file) != "") {
 			return file[1:]
 		}
 	} else if unescaped, err := url.PathUnescape(file); err == nil {
-		file = bundlerRoot().ReplaceAllString(unescaped, "")
+		file = strings.TrimPrefix(bundlerRoot().ReplaceAllString(unescaped, ""), "/__parcel_source_root/")
 	}
 	if r.Root != "" {
 		file = strings.TrimPrefix(file, r.Root+"/")

@@ -2,6 +2,8 @@ package source
 
 import (
 	"context"
+	"fmt"
+	"net/url"
 	"strings"
 	"testing"
 )
@@ -35,10 +37,9 @@ type served struct {
 	reference, sourceMap string
 }
 
+func (s served) MapOf(context.Context, string) string { return s.reference }
+
 func (s served) Fetch(_ context.Context, address string) (string, error) {
-	if address == script {
-		return "//" + mapDirective + s.reference, nil
-	}
 	if !strings.HasPrefix(address, "http://") || !strings.Contains(address, "localhost") {
 		s.t.Errorf("asked for %s", address)
 	}
@@ -59,4 +60,26 @@ func FuzzResolve(f *testing.F) {
 			t.Fatalf("got %v", own)
 		}
 	})
+}
+
+func TestEachFormOfSourceMapGivesTheSourceOrNothing(t *testing.T) {
+	const plain = `{"sources":["src/cart.ts"],"mappings":"AAwCA,KACE;A"}`
+	for _, c := range []struct{ reference, sourceMap, at, want string }{
+		{"app.js.map", plain, "1:1", "[at src/cart.ts:41:1]"},
+		{"app.js.map", ")]}'\n" + plain, "1:9", "[at src/cart.ts:42:3]"},
+		{"data:application/json," + url.PathEscape(plain), "", "1:1", "[at src/cart.ts:41:1]"},
+		{"app.js.map", plain, "2:1", "[]"},
+		{"app.js.map", plain, "3:1", "[]"},
+		{"app.js.map", `{"sourceRoot":"web","sources":["a b.ts"],"mappings":"AAAA"}`, "1:1", "[at web/a b.ts:1:1]"},
+		{"app.js.map", `{"sources":["lib.ts"],"ignoreList":[0],"mappings":"AAAA"}`, "1:1", "[]"},
+		{"app.js.map", `{"sections":[{"offset":{"line":0,"column":0},"map":{}},{"offset":{"line":0,"column":20},"map":` + plain + `}]}`, "1:21", "[at src/cart.ts:41:1]"},
+		{"app.js.map", `{"sources":["/project/app/page.tsx"],"mappings":"AAAA"}`, "1:1", "[at app/page.tsx:1:1]"},
+		{"app.js.map", `{"sources":[],"mappings":"AAAA"}`, "1:1", "[at app.js:1:1]"},
+	} {
+		_, frames := Split("    at " + script + ":" + c.at)
+		resolver := Resolver{Scripts: served{t, c.reference, c.sourceMap}, Root: "/project"}
+		if got := fmt.Sprint(resolver.Resolve(t.Context(), frames, "http://localhost/")); got != c.want {
+			t.Errorf("%s at %s: got %s", c.sourceMap, c.at, got)
+		}
+	}
 }

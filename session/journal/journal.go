@@ -49,7 +49,9 @@ type Request struct {
 	Method string `json:"method"`
 	URL    string `json:"url"`
 	Type   string `json:"type"`
-	Status int    `json:"status,omitempty"`
+	// Operation is the name of a GraphQL query or mutation.
+	Operation string `json:"operation,omitempty"`
+	Status    int    `json:"status,omitempty"`
 	// Failure is the browser's reason for a request that got no whole response.
 	Failure   string `json:"failure,omitempty"`
 	Cancelled bool   `json:"cancelled,omitempty"`
@@ -69,6 +71,8 @@ type Request struct {
 	// ResponseBody is kept only for an error. Other bodies stay in the browser, for ReadBody.
 	ResponseBody string                                `json:"-"`
 	ReadBody     func(context.Context) ([]byte, error) `json:"-"`
+	// ReadSent gets a request's body where it was too large, or a Blob, and so not kept.
+	ReadSent     func(context.Context) (string, error) `json:"-"`
 	SocketFrames []SocketFrame                         `json:"-"`
 	FramesLost   int                                   `json:"-"`
 	// Frames say where a failure went unhandled.

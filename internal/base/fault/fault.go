@@ -30,6 +30,7 @@ const (
 	NavigationFailed Code = "navigation_failed"
 	Timeout          Code = "timeout"
 	PageErrors       Code = "page_errors"
+	OldCode          Code = "old_code"
 	PageUnresponsive Code = "page_unresponsive"
 	ServerFailed     Code = "server_failed"
 	Unsupported      Code = "unsupported"
@@ -78,6 +79,7 @@ var Meanings = []Meaning{
 	{NavigationFailed, ExitFailed, "The page could not be loaded."},
 	{Timeout, ExitFailed, "A condition or a navigation ran out of time."},
 	{PageErrors, ExitFailed, "The page had errors, and they were not allowed."},
+	{OldCode, ExitFailed, "A check would have judged code that has since been edited."},
 	{PageUnresponsive, ExitFailed, "A script kept the page busy past the deadline, and was stopped."},
 	{ServerFailed, ExitFailed, "The dev server did not start, has ended, or is not ours."},
 	{Unsupported, ExitFailed, "An attached browser cannot do that, or a guest may not."},

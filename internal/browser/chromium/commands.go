@@ -3,6 +3,8 @@ package chromium
 import (
 	"context"
 	"encoding/base64"
+
+	"agent-browser/internal/base/text"
 )
 
 // Navigation is how a navigation began.
@@ -59,6 +61,19 @@ func (t *Target) CaptureViewport(ctx context.Context, quality int) ([]byte, erro
 	}
 	captured, err := call[struct{ Data []byte }](ctx, t, "Page.captureScreenshot", params)
 	return captured.Data, err
+}
+
+// RequestBody reads what one of the target's requests sent, if the browser still holds it. A form's files are left out.
+func (t *Target) RequestBody(ctx context.Context, requestID string) (string, error) {
+	sent, err := call[struct {
+		PostData      string
+		Base64Encoded bool
+	}](ctx, t, "Network.getRequestPostData", object{"requestId": requestID})
+	if sent.Base64Encoded {
+		decoded, err := base64.StdEncoding.DecodeString(sent.PostData)
+		return text.OfBytes(decoded), err
+	}
+	return sent.PostData, err
 }
 
 // ResponseBody reads the body of one of the target's requests, if the browser still holds it.

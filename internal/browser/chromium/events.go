@@ -34,6 +34,8 @@ func (t *Target) decode(m cdp.Message) Event {
 		return decodeNetwork(name, m.Params)
 	case domain == "Runtime":
 		return decodeRuntime(name, m.Params)
+	case m.Method == "Debugger.scriptParsed":
+		t.onScriptParsed(m.Params)
 	case m.Method == "Log.entryAdded":
 		return decodeLogEntry(m.Params, t.ranUnheard && !t.tab.listened.Load())
 	}

@@ -35,6 +35,8 @@ type (
 		Headers                 map[string]string
 		Redirect                *Response
 		Cause                   Cause
+		// HasBody is set also where Body is left out for its size or kind.
+		HasBody bool
 		// IsFavicon means that the browser asked for it by itself.
 		IsFavicon bool
 	}
@@ -117,6 +119,7 @@ func decodeRequest(params []byte) Event {
 		RequestID, LoaderID, FrameID, Type string
 		Request                            struct {
 			URL, Method, PostData string
+			HasPostData           bool
 			Headers               map[string]string
 		}
 		RedirectResponse *Response
@@ -130,7 +133,7 @@ func decodeRequest(params []byte) Event {
 		return nil
 	}
 	return RequestSent{
-		ID: e.RequestID, Frame: e.FrameID, Loader: e.LoaderID, Method: e.Request.Method, URL: address, Type: e.Type, Body: e.Request.PostData,
+		ID: e.RequestID, Frame: e.FrameID, Loader: e.LoaderID, Method: e.Request.Method, URL: address, Type: e.Type, Body: e.Request.PostData, HasBody: e.Request.HasPostData,
 		Headers: e.Request.Headers, Redirect: e.RedirectResponse, Cause: causeOf(e.Initiator.Stack),
 		IsFavicon: e.Type == "Other" && e.Initiator.Type == "other" && isFavicon(address),
 	}

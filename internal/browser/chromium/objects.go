@@ -36,8 +36,7 @@ func (o RemoteObject) String() string {
 	case o.inspected != "":
 		return o.inspected
 	case o.Type == "string" && json.Unmarshal(o.Value, &plain) == nil:
-		message, _ := source.Split(plain)
-		if strings.Contains(plain, "\n") {
+		if message, frames := source.Split(plain); len(frames) > 0 {
 			return message
 		}
 		return plain

@@ -42,6 +42,8 @@ type Target struct {
 	detached     atomic.Bool
 	listened     atomic.Bool
 	intercepting atomic.Bool
+	// parsed collects the scripts while SourceMapURLs runs.
+	parsed atomic.Pointer[map[string]parsedScript]
 
 	// delivering keeps a tab's events in order, and guards the two fields below. It is taken before the listener's own lock.
 	delivering sync.Mutex

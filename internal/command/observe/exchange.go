@@ -32,6 +32,9 @@ func (n *Network) exchange(ctx context.Context, r journal.Request) *networkAnswe
 			body, held = whole, true
 		}
 	}
+	if r.ReadSent != nil {
+		r.RequestBody, _ = r.ReadSent(ctx) // the rest is still worth showing
+	}
 	answer := &networkAnswer{Exchange: &Exchange{r, text.LowerKeys(r.RequestHeaders), r.RequestBody, text.LowerKeys(r.ResponseHeaders), text.OfBytes(body), slices.Clone(r.SocketFrames)}}
 	if !n.Full {
 		maps.DeleteFunc(answer.RequestHeaders, func(name, _ string) bool { return routineHeader().MatchString(name) })

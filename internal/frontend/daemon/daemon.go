@@ -19,6 +19,7 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/saves"
 	"agent-browser/internal/command"
 	"agent-browser/internal/command/registry"
 	"agent-browser/internal/host"
@@ -113,8 +114,14 @@ func listen(ctx context.Context, project home.Project) (*server, *flock.Flock, e
 		return nil, nil, socketFailure(err)
 	}
 	_ = os.WriteFile(at.pid(), []byte(strconv.Itoa(os.Getpid())), 0o600) // it only makes a message more exact
+	var watcher *saves.Watcher
+	if project.Root != "" {
+		if watcher, err = saves.Watch(project.Root, dir); err != nil {
+			_, _ = fmt.Fprintln(os.Stderr, "edits will go unnoticed:", err)
+		}
+	}
 	s.host = host.New(host.Options{
-		Project: project, Dir: dir, Log: &boundedLog{to: os.Stderr}, KeepsSpare: true,
+		Project: project, Dir: dir, Log: &boundedLog{to: os.Stderr}, KeepsSpare: true, Saves: watcher,
 		Daemon: &host.Daemon{PID: os.Getpid(), Version: Version(), Log: at.log()}, OnEmpty: func() { go s.stopIfUnused() },
 	})
 	return s, lock, nil

@@ -1,13 +1,16 @@
-// Reads the error overlays of Vite, Next.js and webpack.
+// Reads the error overlays of Vite, Astro, Next.js and webpack.
 import type { BuildError } from "../../generated/protocol";
 import { shadowOf } from "./dom";
 
 const WEBPACK_OVERLAY = "webpack-dev-server-client-overlay";
+// The same frame also shows runtime errors, under another heading.
+const WEBPACK_HEADING = /^Compiled with problems:\s*[×X]?|^×\s*(?=ERROR in)/;
+const TOOLS = new Set(["vite-error-overlay", "nextjs-portal", "astro-dev-toolbar"]);
 
 /** Development tools, which are no part of the app. */
 export function isBuildOverlay(el: Element): boolean {
   const tag = el.localName;
-  return tag === "vite-error-overlay" || tag === "nextjs-portal" || (tag === "iframe" && el.id === WEBPACK_OVERLAY);
+  return TOOLS.has(tag) || (tag === "iframe" && el.id === WEBPACK_OVERLAY);
 }
 
 function read(root: ParentNode | null | undefined, selector: string): string {
@@ -42,8 +45,8 @@ function fromText(text: string, message = ""): BuildError {
 export function buildError(): BuildError | undefined {
   const vite = shadowOfTag("vite-error-overlay");
   if (vite) {
-    const inMessage = fromText(read(vite, ".message-body"));
-    const file = read(vite, ".file");
+    const inMessage = fromText(read(vite, ".message-body, #message-content"));
+    const file = read(vite, ".file, #code header h2");
     return { message: inMessage.message, file: /:\d/.test(file) ? file : inMessage.file || file, frame: read(vite, ".frame") || inMessage.frame };
   }
   const next = shadowOfTag("nextjs-portal");
@@ -51,5 +54,5 @@ export function buildError(): BuildError | undefined {
     return fromText(read(next, "[data-nextjs-codeframe], [data-nextjs-terminal]"), read(next, "#nextjs__container_errors_desc"));
   }
   const webpack = read((document.getElementById(WEBPACK_OVERLAY) as HTMLIFrameElement | null)?.contentDocument, "body");
-  return webpack.startsWith("Compiled with problems") ? fromText(webpack.replace(/^Compiled with problems:\s*[×X]?/, "")) : undefined;
+  return WEBPACK_HEADING.test(webpack) ? fromText(webpack.replace(WEBPACK_HEADING, "")) : undefined;
 }

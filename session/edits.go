@@ -1,0 +1,126 @@
+package session
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/saves"
+	"agent-browser/internal/base/urls"
+	"agent-browser/internal/browser/driver"
+	"agent-browser/session/journal"
+)
+
+var webSources = strings.Fields(".js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .astro .mdx .html .css .scss .sass .less .styl")
+
+// IsWebSource says whether a file is of a kind that dev servers build.
+func IsWebSource(file string) bool { return slices.Contains(webSources, path.Ext(file)) }
+
+// edits are the saved files that concern a tab. Guarded by Session.mu.
+type edits struct {
+	// seenUntil is the time of the last save that has been judged.
+	seenUntil time.Time
+	updated   []string
+	stale     []staleFile
+}
+
+// staleFile was saved after the page loaded it with that request.
+type staleFile struct {
+	path    string
+	request journal.Request
+}
+
+// UnjudgedSaves lists the saves that NoteSaves has yet to be given.
+func (t *Tab) UnjudgedSaves(watcher *saves.Watcher) []saves.Save {
+	var since time.Time
+	t.session.read(func() { since = t.edits.seenUntil })
+	return watcher.Since(since)
+}
+
+// mayServe says whether a URL can be a file's, by how both end.
+func mayServe(address, file string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" && !urls.IsLoopback(parsed.Hostname()) {
+		return false
+	}
+	served := parsed.Path
+	if strings.HasSuffix(served, "/") {
+		served += "index.html"
+	}
+	return strings.HasSuffix("/"+file, served) || strings.HasSuffix(served, "/"+file)
+}
+
+// lastLoad finds the current document's latest request that may have been for a file.
+func (t *Tab) lastLoad(file string) (found journal.Request, ok bool) {
+	t.session.read(func() {
+		for _, request := range slices.Backward(t.session.journal.Requests.Entries) {
+			isCode := request.Type == "Script" || request.Type == "Stylesheet" || request.Type == "Document"
+			if isCode && request.Tab == t.ID && request.Document == t.main().loader && request.Method == http.MethodGet && mayServe(request.URL, file) {
+				found, ok = *request, true
+				return
+			}
+		}
+	})
+	return found, ok
+}
+
+// isOutdated makes sure that the page holds other content than a file now has, and that its URL does serve that file.
+func (t *Tab) isOutdated(ctx context.Context, file string, loaded journal.Request) bool {
+	now, err := files.Read(filepath.Join(t.session.Browser.Options().Root, file), largestScript)
+	if err != nil || loaded.ReadBody == nil {
+		return false
+	}
+	if held, err := loaded.ReadBody(ctx); err == nil && bytes.Equal(held, now) {
+		return false
+	}
+	if strings.HasPrefix(loaded.URL, "file:") {
+		return true
+	}
+	served, err := t.session.Browser.HTTP(ctx, driver.HTTPRequest{Method: http.MethodGet, URL: loaded.URL, NoRedirects: true})
+	return err == nil && bytes.Equal(served.Body, now)
+}
+
+// NoteSaves works out which saves have reached the page, and which never will. It follows the wait for a rebuild.
+func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
+	var dev devServer
+	t.session.read(func() { dev = t.dev })
+	for _, save := range saved {
+		loaded, isUsed := t.lastLoad(save.Path)
+		wasBuilt := dev.delivered.After(save.At.Add(-NoticeLead)) && IsWebSource(save.Path)
+		// Only Vite has the page fetch each file by its name.
+		isUpdated := wasBuilt && !dev.failed && (!dev.isVite || isUsed || dev.reloaded.After(save.At.Add(-NoticeLead)))
+		isStale := isUsed && !wasBuilt && loaded.Started.Before(save.At) && t.isOutdated(ctx, save.Path, loaded)
+		_, err := os.Lstat(filepath.Join(t.session.Browser.Options().Root, save.Path))
+		t.session.update(func() {
+			t.edits.stale = slices.DeleteFunc(t.edits.stale, func(stale staleFile) bool { return stale.path == save.Path })
+			if t.edits.seenUntil = save.At; isStale {
+				t.edits.stale = append(t.edits.stale, staleFile{save.Path, loaded})
+			} else if isUpdated && err == nil {
+				t.edits.updated = appendBounded(t.edits.updated, save.Path)
+			}
+		})
+	}
+}
+
+// NoticeLead is how much sooner than we a dev server may learn of a save.
+const NoticeLead = 20 * time.Millisecond
+
+// TakeEdits lists the files that were updated since the last call, and those of which the page still runs an older version.
+func (t *Tab) TakeEdits() (updated, stale []string) {
+	var known []staleFile
+	t.session.update(func() { updated, known, t.edits.updated = t.edits.updated, slices.Clone(t.edits.stale), nil })
+	for _, file := range known {
+		if loaded, ok := t.lastLoad(file.path); ok && loaded.ID == file.request.ID {
+			stale = append(stale, file.path)
+		}
+	}
+	return updated, stale
+}

@@ -1,0 +1,90 @@
+package wait
+
+import (
+	"context"
+	"time"
+
+	"agent-browser/internal/base/saves"
+	"agent-browser/session"
+)
+
+const (
+	// A dev server that has said nothing this long after a save has no use for the file.
+	sourceNoticeLimit = 1500 * time.Millisecond
+	otherNoticeLimit  = 400 * time.Millisecond
+	// An update is several messages and requests, with gaps shorter than this.
+	updateGap = 80 * time.Millisecond
+	// An update is long over if its last sign is older than this.
+	drawLimit = time.Second
+	// A page that never rests is given this many gaps to draw an update.
+	mostGaps       = 4
+	rebuildRecheck = 5 * time.Millisecond
+)
+
+// Rebuild waits until the current tab runs the code that is saved now. It returns what is still under way at the limit, or "".
+// The watcher may be nil, and then only a build that has begun is waited for.
+func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, limit time.Duration) (pending string) {
+	tab, err := s.Current()
+	if err != nil {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	saved := tab.UnjudgedSaves(watcher)
+	for drawn := (time.Time{}); ; {
+		now := tab.Rebuild()
+		lastSign := now.Spoke
+		if now.Busy.After(lastSign) && now.Busy.Sub(now.Spoke) < limit {
+			lastSign = now.Busy
+		}
+		switch {
+		case now.Building:
+			pending = "the dev server's rebuild"
+		case now.Loading:
+			pending = "the page's update"
+		case now.Connected && isDue(saved, now.Spoke):
+			pending = "the dev server's answer to a save"
+		case (len(saved) > 0 || pending != "") && time.Since(lastSign) < drawLimit && lastSign.After(drawn) && ctx.Err() == nil:
+			drawn = lastSign
+			awaitDrawing(ctx, s)
+			continue
+		default:
+			tab.NoteSaves(ctx, saved)
+			return ""
+		}
+		if s.Pause(ctx, rebuildRecheck) != nil {
+			return pending
+		}
+	}
+}
+
+// isDue says whether the dev server may yet notice a save.
+func isDue(saved []saves.Save, spoke time.Time) bool {
+	for _, save := range saved {
+		limit := otherNoticeLimit
+		if session.IsWebSource(save.Path) {
+			limit = sourceNoticeLimit
+		}
+		if spoke.Before(save.At.Add(-session.NoticeLead)) && time.Since(save.At) < limit {
+			return true
+		}
+	}
+	return false
+}
+
+// awaitDrawing returns once the page has been still for a gap. The page times it, so that its own timers come first however busy it is.
+func awaitDrawing(ctx context.Context, s *session.Session) {
+	for range mostGaps {
+		started := time.Now()
+		top, err := s.Top(ctx)
+		if err == nil {
+			err = top.NextChange(ctx, updateGap.Milliseconds())
+		}
+		if err != nil {
+			Sleep(ctx, updateGap)
+		}
+		if time.Since(started) >= updateGap {
+			return
+		}
+	}
+}
