@@ -16,6 +16,7 @@ import (
 	"agent-browser/internal/base/saves"
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/browser/driver"
+	"agent-browser/internal/source"
 	"agent-browser/session/journal"
 )
 
@@ -72,15 +73,22 @@ func (t *Tab) lastLoad(file string) (found journal.Request, ok bool) {
 	return found, ok
 }
 
-// isOutdated makes sure that the page holds other content than a file now has, and that its URL does serve that file.
-func (t *Tab) isOutdated(ctx context.Context, file string, loaded journal.Request) bool {
-	now, err := files.Read(filepath.Join(t.session.Browser.Options().Root, file), largestScript)
+// isOutdated makes sure that the page holds other content than a file now has.
+func (t *Tab) isOutdated(ctx context.Context, save saves.Save, loaded journal.Request) bool {
+	now, err := files.Read(filepath.Join(t.session.Browser.Options().Root, save.Path), largestScript)
 	if err != nil || loaded.ReadBody == nil {
 		return false
 	}
-	if held, err := loaded.ReadBody(ctx); err == nil && bytes.Equal(held, now) {
+	held, err := loaded.ReadBody(ctx)
+	if err == nil && bytes.Equal(held, now) {
 		return false
 	}
+	if loaded.Started.After(save.At.Add(-NoticeLead)) {
+		// Vite can read a file that is only half written, and then miss the rest.
+		built, known := source.BuiltFrom(string(held))
+		return known && len(built) < len(bytes.TrimSpace(now)) && bytes.HasPrefix(now, []byte(built))
+	}
+	// Another file's URL may end the same way.
 	if strings.HasPrefix(loaded.URL, "file:") {
 		return true
 	}
@@ -97,7 +105,7 @@ func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
 		wasBuilt := dev.delivered.After(save.At.Add(-NoticeLead)) && IsWebSource(save.Path)
 		// Only Vite has the page fetch each file by its name.
 		isUpdated := wasBuilt && !dev.failed && (!dev.isVite || isUsed || dev.reloaded.After(save.At.Add(-NoticeLead)))
-		isStale := isUsed && !wasBuilt && loaded.Started.Before(save.At) && t.isOutdated(ctx, save.Path, loaded)
+		isStale := isUsed && t.isOutdated(ctx, save, loaded)
 		_, err := os.Lstat(filepath.Join(t.session.Browser.Options().Root, save.Path))
 		t.session.update(func() {
 			t.edits.stale = slices.DeleteFunc(t.edits.stale, func(stale staleFile) bool { return stale.path == save.Path })

@@ -7,6 +7,8 @@ import (
 	"agent-browser/session"
 )
 
+const staleAdvice = "run `act reload`, or save it again if a dev server missed it"
+
 // addEdits says what became of the files that were saved, and fails a check that has judged older code.
 func (r *Report) addEdits(s *session.Session, options Options) {
 	if tab, err := s.Current(); err == nil {
@@ -20,7 +22,7 @@ func (r *Report) addEdits(s *session.Session, options Options) {
 	case r.BuildError != nil:
 		r.Failure = fault.New(fault.PageErrors, "the build has failed, so the page runs the code from before it").WithHint("mend the build error")
 	case len(r.Events.Stale) > 0:
-		r.Failure = fault.New(fault.OldCode, "the page loaded %s before it was saved", strings.Join(r.Events.Stale, ", ")).WithHint("load it again with `agent-browser act reload`")
+		r.Failure = fault.New(fault.OldCode, "the page has an older version of %s", strings.Join(r.Events.Stale, ", ")).WithHint(staleAdvice)
 	case options.Rebuilding != "":
 		r.Failure = fault.New(fault.OldCode, "the page may run older code, as %s had not ended", options.Rebuilding).WithHint("try again, or allow more with --timeout MS")
 	}

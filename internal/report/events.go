@@ -148,7 +148,7 @@ func (e Events) lines(base string) (lines []styled.Line) {
 	}
 	add(styled.Plain, "Updated", e.Updated...)
 	if len(e.Stale) > 0 {
-		add(styled.Warning, "Stale", strings.Join(e.Stale, ", ")+" (saved since the page loaded; `act reload` to apply)")
+		add(styled.Warning, "Stale", strings.Join(e.Stale, ", ")+" (the page has an older version; "+staleAdvice+")")
 	}
 	add(styled.Warning, "Pending", e.Pending...)
 	add(styled.Warning, "Later", e.Later...)

@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"encoding/base64"
 	"net/url"
 	"path"
 	"strings"
@@ -107,17 +106,10 @@ func (r *Resolver) mapOf(ctx context.Context, script string) *linkedMap {
 // load returns nil for a script that has no usable map.
 func (r *Resolver) load(ctx context.Context, script string) *linkedMap {
 	reference, base := r.Scripts.MapOf(ctx, script), script
-	var content string
-	switch header, payload, _ := strings.Cut(reference, ","); {
-	case reference == "":
-	case strings.HasPrefix(header, "data:") && strings.HasSuffix(header, ";base64"):
-		decoded, _ := base64.StdEncoding.DecodeString(payload) // what is broken fails to parse
-		content = string(decoded)
-	case strings.HasPrefix(header, "data:"):
-		content, _ = url.PathUnescape(payload) // as above
-	default:
+	content, isInline := inlineContent(reference)
+	if !isInline && reference != "" {
 		if base = sameOriginReference(script, reference); base != "" {
-			content, _ = r.Scripts.Fetch(ctx, base) // as above
+			content, _ = r.Scripts.Fetch(ctx, base) // what is missing fails to parse
 		}
 	}
 	parsed, err := parseMap([]byte(content))
@@ -125,17 +117,6 @@ func (r *Resolver) load(ctx context.Context, script string) *linkedMap {
 		return nil
 	}
 	return &linkedMap{parsed, base}
-}
-
-// Directive finds the URL of the source map that a script's last such comment names.
-func Directive(script string) string {
-	const directive = "# sourceMappingURL="
-	at := strings.LastIndex(script, directive)
-	if at < 0 || strings.Contains(script[at:], "</script") {
-		return ""
-	}
-	reference, _, _ := strings.Cut(script[at+len(directive):], "\n")
-	return strings.TrimSpace(reference)
 }
 
 // A script must not make us fetch from wherever it likes.

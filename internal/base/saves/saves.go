@@ -18,7 +18,7 @@ const (
 	mostRemembered = 2000
 	// The watches of all of a user's programs share one allowance, and the dev server needs its part.
 	mostWatches  = 8000
-	catchUpLimit = 100 * time.Millisecond
+	catchUpLimit = time.Second
 )
 
 // Nobody edits what is in these. Hidden folders are passed over too.
