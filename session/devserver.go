@@ -24,6 +24,8 @@ type devServer struct {
 	failed   bool
 	// spoke is when it last told of a build, and delivered when it last gave the result of one.
 	spoke, delivered time.Time
+	// began is when it last announced a build, which Vite never does.
+	began time.Time
 	// reloaded is when it last told the page to load anew.
 	reloaded time.Time
 	// busy is when the page last ended a request for code.
@@ -53,7 +55,7 @@ func (f *flight) onSocketMessage(content string) {
 	}
 	switch kind := message.Type + message.Action; kind {
 	case "building", "invalid":
-		dev.building, dev.spoke = true, time.Now()
+		dev.building, dev.spoke, dev.began = true, time.Now(), time.Now()
 	case "sync":
 		dev.building = false
 	case "turbopack-message", "serverComponentChanges", "serverOnlyChanges", "reloadPage":
@@ -74,8 +76,8 @@ func (f *flight) carriesCode() bool {
 type Rebuild struct {
 	// Connected means that there is a dev server to update the page.
 	Connected, Building bool
-	// Spoke is when it last told of a build.
-	Spoke time.Time
+	// Spoke is when it last told of a build, and Noticed when it last showed that it knew of a save.
+	Spoke, Noticed time.Time
 	// Loading means that the page is fetching code since then, and Busy is when it last did.
 	Loading bool
 	Busy    time.Time
@@ -85,7 +87,11 @@ type Rebuild struct {
 func (t *Tab) Rebuild() (r Rebuild) {
 	t.session.read(func() {
 		dev := t.dev
-		r = Rebuild{Connected: dev.document != "" && dev.document == t.main().loader, Spoke: dev.spoke, Busy: dev.busy}
+		r = Rebuild{Connected: dev.document != "" && dev.document == t.main().loader, Spoke: dev.spoke, Noticed: dev.began, Busy: dev.busy}
+		// The end of a build may be that of an earlier save's.
+		if dev.began.IsZero() {
+			r.Noticed = dev.spoke
+		}
 		if r.Building = dev.building && r.Connected; dev.spoke.IsZero() {
 			return
 		}

@@ -42,7 +42,7 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 			pending = "the dev server's rebuild"
 		case now.Loading:
 			pending = "the page's update"
-		case now.Connected && isDue(saved, now.Spoke):
+		case now.Connected && isDue(saved, now.Noticed):
 			pending = "the dev server's answer to a save"
 		case (len(saved) > 0 || pending != "") && time.Since(lastSign) < drawLimit && lastSign.After(drawn) && ctx.Err() == nil:
 			drawn = lastSign
@@ -59,13 +59,13 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 }
 
 // isDue says whether the dev server may yet notice a save.
-func isDue(saved []saves.Save, spoke time.Time) bool {
+func isDue(saved []saves.Save, noticed time.Time) bool {
 	for _, save := range saved {
 		limit := otherNoticeLimit
 		if session.IsWebSource(save.Path) {
 			limit = sourceNoticeLimit
 		}
-		if spoke.Before(save.At.Add(-session.NoticeLead)) && time.Since(save.At) < limit {
+		if noticed.Before(save.At.Add(-session.NoticeLead)) && time.Since(save.At) < limit {
 			return true
 		}
 	}

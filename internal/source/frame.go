@@ -9,7 +9,7 @@ import (
 	"agent-browser/internal/base/lazy"
 )
 
-// Frame is a place in a script. Lines and columns count from 1.
+// Frame is a place in a script. Lines and columns count from 1, and are 0 where only the file is sure.
 type Frame struct {
 	Function string `json:"function,omitempty"`
 	File     string `json:"file"`
@@ -19,6 +19,9 @@ type Frame struct {
 
 func (f Frame) String() string {
 	place := fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)
+	if f.Line == 0 && f.Column == 0 {
+		place = f.File
+	}
 	if f.Function == "" {
 		return "at " + place
 	}

@@ -66,6 +66,14 @@ func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) 
 	return own
 }
 
+// OwnFile makes a source's path relative to the project, or returns "" for a library's.
+func (r *Resolver) OwnFile(file string) string {
+	if libraryPath().MatchString(file) {
+		return ""
+	}
+	return r.shorten(file, "")
+}
+
 // linkedMap is a source map with the URL to which its sources are relative.
 type linkedMap struct {
 	*sourceMap
@@ -75,6 +83,10 @@ type linkedMap struct {
 // apply moves a frame to its source, and says whether to show it. Without a usable map, its own place is the best that is known.
 func (m *linkedMap) apply(frame *Frame) bool {
 	if m == nil {
+		// Webpack names a compiled module after its source, whose lines are others.
+		if strings.HasPrefix(frame.File, "webpack-internal:") {
+			frame.Line, frame.Column = 0, 0
+		}
 		return true
 	}
 	found, isMapped, err := m.find(position{frame.Line - 1, frame.Column - 1})

@@ -43,14 +43,42 @@ func (w World) CallAgent(ctx context.Context, request string) (string, error) {
 	return cdp.Decode[string](answer.Value), err
 }
 
-// FrameOf returns the frame inside one of the agent's elements.
-func (w World) FrameOf(ctx context.Context, elementID int) (string, error) {
+type describedNode struct {
+	FrameID       string
+	BackendNodeID int
+}
+
+func (w World) describe(ctx context.Context, elementID int) (describedNode, error) {
 	element, err := w.callFunction(ctx, page.ElementFunction, elementID, object{})
 	if err != nil {
-		return "", err
+		return describedNode{}, err
 	}
-	described, err := call[struct{ Node struct{ FrameID string } }](ctx, w.Target, "DOM.describeNode", object{"objectId": element.ObjectID})
-	return described.Node.FrameID, err
+	described, err := call[struct{ Node describedNode }](ctx, w.Target, "DOM.describeNode", object{"objectId": element.ObjectID})
+	return described.Node, err
+}
+
+// FrameOf returns the frame inside one of the agent's elements.
+func (w World) FrameOf(ctx context.Context, elementID int) (string, error) {
+	node, err := w.describe(ctx, elementID)
+	return node.FrameID, err
+}
+
+// MakersOf reads a framework's notes on one of the agent's elements. Only the app's own world can see them.
+func (w World) MakersOf(ctx context.Context, elementID int) ([]page.Maker, error) {
+	node, err := w.describe(ctx, elementID)
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := call[struct{ Object RemoteObject }](ctx, w.Target, "DOM.resolveNode", object{"backendNodeId": node.BackendNodeID})
+	if err != nil {
+		return nil, err
+	}
+	defer w.Target.send("Runtime.releaseObject", object{"objectId": resolved.Object.ObjectID})
+	// Notes of a shape that we do not know make the function throw, which leaves no value.
+	reply, err := call[struct{ Result struct{ Value []page.Maker } }](ctx, w.Target, "Runtime.callFunctionOn", object{
+		"objectId": resolved.Object.ObjectID, "functionDeclaration": page.MakersFunction(), "returnByValue": true, "silent": true,
+	})
+	return reply.Result.Value, err
 }
 
 // ShowPicker opens the chooser of a file input, visible or not.

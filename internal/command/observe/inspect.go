@@ -11,6 +11,7 @@ import (
 	"agent-browser/internal/page"
 	"agent-browser/internal/secret"
 	"agent-browser/internal/target"
+	"agent-browser/session"
 	"agent-browser/state"
 )
 
@@ -43,9 +44,11 @@ type inspected struct {
 	Value      string             `json:"value,omitempty" mask:"by=IsSecret"`
 	Attributes map[string]*string `json:"attributes"`
 	Problems   []string           `json:"problems"`
-	Text       *string            `json:"text,omitempty" mask:"shown"`
-	HTML       *string            `json:"html,omitempty"`
-	CSS        map[string]string  `json:"css,omitempty" mask:"shown"`
+	// Source is the component that rendered it, and then those above that one.
+	Source []session.Source  `json:"source,omitempty"`
+	Text   *string           `json:"text,omitempty" mask:"shown"`
+	HTML   *string           `json:"html,omitempty"`
+	CSS    map[string]string `json:"css,omitempty" mask:"shown"`
 
 	IsSecret bool `json:"-"`
 	// Order lists the names of the attributes that the element has.
@@ -143,6 +146,9 @@ func (i *Inspect) inspect(ctx context.Context, match state.Match, ref string) (i
 			*value = secret.Mask
 		}
 	}
+	if err == nil && !i.Text && !i.HTML && len(i.Attr)+len(i.CSS) == 0 {
+		e.Source, err = session.Element{Document: match.Document, ID: match.ID}.Sources(ctx)
+	}
 	if i.Text {
 		e.Text = &facts.Text
 	}
@@ -192,6 +198,9 @@ func (e inspected) describe() []string {
 	if len(attributes) > 0 {
 		lines = append(lines, text.OneLine("  attributes: "+strings.Join(attributes, " ")))
 	}
+	if len(e.Source) > 0 {
+		lines = append(lines, text.OneLine("  source: "+describeSources(e.Source)))
+	}
 	for _, problem := range e.Problems {
 		lines = append(lines, "  "+text.OneLine(problem))
 	}
@@ -199,4 +208,15 @@ func (e inspected) describe() []string {
 		lines = append(lines, "  visible, enabled and uncovered")
 	}
 	return lines
+}
+
+func describeSources(sources []session.Source) string {
+	var parts []string
+	for _, source := range sources {
+		parts = append(parts, source.String())
+	}
+	if sources[0].Line == 0 {
+		parts[0] += ", line unknown"
+	}
+	return strings.Join(parts, ", in ")
 }

@@ -167,6 +167,13 @@ export interface LateTimer {
   stack: string;
 }
 
+export interface Maker {
+  component: string;
+  file: string;
+  line: number;
+  stack: string;
+}
+
 export interface Match {
   id: number;
   rank: number;
