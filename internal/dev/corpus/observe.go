@@ -83,7 +83,7 @@ func locate(ctx context.Context, browser *driver.Browser, page *oracle.Page, ref
 	if element == nil {
 		return nil
 	}
-	return page.Find(element.Tag, oracle.Rect(element.Box))
+	return page.Find(element.Tag, element.Attributes.Class, oracle.Rect(element.Box))
 }
 
 func hitTest(ctx context.Context, browser *driver.Browser) oracle.HitTest {

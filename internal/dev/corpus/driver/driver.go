@@ -98,8 +98,9 @@ func (b *Browser) CDP(ctx context.Context, method string, params map[string]any,
 
 // Inspected says which element a ref means.
 type Inspected struct {
-	Tag string
-	Box struct{ X, Y, Width, Height float64 }
+	Tag        string
+	Attributes struct{ Class string }
+	Box        struct{ X, Y, Width, Height float64 }
 }
 
 // Inspect returns nil for a ref that the product cannot find any more.

@@ -49,7 +49,7 @@ func TestReach(t *testing.T) {
 func TestFindTakesLabelForHiddenField(t *testing.T) {
 	radio := element("input", Rect{10, 10, 1, 1}, nil)
 	label := element("label", Rect{10, 10, 32, 32}, nil, radio)
-	if got := pageOf(label).Find("input", label.Box); got != radio {
+	if got := pageOf(label).Find("input", "", label.Box); got != radio {
 		t.Errorf("got %v", got)
 	}
 }

@@ -71,9 +71,9 @@ func (r *Result) disagree(kind, detail string) {
 // Viewport is the top document's box.
 func (p *Page) Viewport() Rect { return p.Nodes[0].Box }
 
-// Find returns the element with a tag and a box, or nil. The box of a hidden field may be that of its label or wrapper.
-func (p *Page) Find(tag string, box Rect) *Node {
-	if found := p.findExactly(tag, box); found != nil {
+// Find returns the element with a tag, a class attribute and a box, or nil. The box of a hidden field may be that of its label or wrapper.
+func (p *Page) Find(tag, class string, box Rect) *Node {
+	if found := p.findExactly(tag, class, box); found != nil {
 		return found
 	}
 	hasBox := func(at *Node) bool { return at.Rendered && at.Box.near(box) }
@@ -85,10 +85,19 @@ func (p *Page) Find(tag string, box Rect) *Node {
 	return nil
 }
 
-// findExactly prefers a control among nested elements that look alike.
-func (p *Page) findExactly(tag string, box Rect) (found *Node) {
+// findExactly tells apart elements with one box, such as stacked canvases, by their class. After that it prefers a control.
+func (p *Page) findExactly(tag, class string, box Rect) (found *Node) {
+	likeness := func(n *Node) (score int) {
+		if n.Attrs["class"] == class {
+			score += 2
+		}
+		if n.isAccessibleControl() {
+			score++
+		}
+		return score
+	}
 	for _, n := range p.Nodes {
-		if n.Tag == tag && n.Rendered && n.Box.near(box) && (found == nil || n.isAccessibleControl() && !found.isAccessibleControl()) {
+		if n.Tag == tag && n.Rendered && n.Box.near(box) && (found == nil || likeness(n) > likeness(found)) {
 			found = n
 		}
 	}
