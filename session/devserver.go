@@ -8,6 +8,7 @@ import (
 
 	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
+	"agent-browser/session/journal"
 )
 
 var (
@@ -24,6 +25,8 @@ type devServer struct {
 	failed   bool
 	// spoke is when it last told of a build, and delivered when it last gave the result of one.
 	spoke, delivered time.Time
+	// recovered is when a build last mended a failed one.
+	recovered time.Time
 	// began is when it last announced a build, which Vite never does.
 	began time.Time
 	// reloaded is when it last told the page to load anew.
@@ -61,11 +64,25 @@ func (f *flight) onSocketMessage(content string) {
 	case "turbopack-message", "serverComponentChanges", "serverOnlyChanges", "reloadPage":
 		dev.spoke, dev.delivered = time.Now(), time.Now()
 	case "built", "update", "full-reload", "ok", "still-ok", "warnings", "static-changed", "error", "errors":
-		dev.building, dev.failed = false, strings.HasPrefix(kind, "error") || len(message.Errors) > 0
+		failed := strings.HasPrefix(kind, "error") || len(message.Errors) > 0
+		if dev.failed && !failed {
+			dev.recovered = time.Now()
+		}
+		dev.building, dev.failed = false, failed
 		if dev.spoke, dev.delivered = time.Now(), time.Now(); kind == "full-reload" {
 			dev.reloaded = dev.spoke
 		}
 	}
+}
+
+// dropsMend says whether the page ignores a save that mended a failed build. Under Next.js with webpack it does, though it fetches the update.
+func (t *Tab) dropsMend(savedAt time.Time) (drops bool) {
+	t.session.read(func() {
+		drops = t.dev.recovered.After(savedAt) && slices.ContainsFunc(t.session.journal.Requests.Entries, func(r *journal.Request) bool {
+			return r.Document == t.main().loader && r.Started.After(savedAt) && strings.Contains(r.URL, "/_next/static/webpack/")
+		})
+	})
+	return drops
 }
 
 func (f *flight) carriesCode() bool {

@@ -33,10 +33,10 @@ type edits struct {
 	stale     []staleFile
 }
 
-// staleFile was saved after the page loaded it with that request.
+// staleFile stays stale until its document, or its request, is followed by another. A bundled file has no request.
 type staleFile struct {
-	path    string
-	request journal.Request
+	path, document string
+	request        int
 }
 
 // UnjudgedSaves lists the saves that NoteSaves has yet to be given.
@@ -105,12 +105,12 @@ func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
 		wasBuilt := dev.delivered.After(save.At.Add(-NoticeLead)) && IsWebSource(save.Path)
 		// Only Vite has the page fetch each file by its name.
 		isUpdated := wasBuilt && !dev.failed && (!dev.isVite || isUsed || dev.reloaded.After(save.At.Add(-NoticeLead)))
-		isStale := isUsed && t.isOutdated(ctx, save, loaded)
+		isStale := isUsed && t.isOutdated(ctx, save, loaded) || isUpdated && t.dropsMend(save.At)
 		_, err := os.Lstat(filepath.Join(t.session.Browser.Options().Root, save.Path))
 		t.session.update(func() {
 			t.edits.stale = slices.DeleteFunc(t.edits.stale, func(stale staleFile) bool { return stale.path == save.Path })
 			if t.edits.seenUntil = save.At; isStale {
-				t.edits.stale = append(t.edits.stale, staleFile{save.Path, loaded})
+				t.edits.stale = append(t.edits.stale, staleFile{save.Path, t.main().loader, loaded.ID})
 			} else if isUpdated && err == nil {
 				t.edits.updated = appendBounded(t.edits.updated, save.Path)
 			}
@@ -126,7 +126,7 @@ func (t *Tab) TakeEdits() (updated, stale []string) {
 	var known []staleFile
 	t.session.update(func() { updated, known, t.edits.updated = t.edits.updated, slices.Clone(t.edits.stale), nil })
 	for _, file := range known {
-		if loaded, ok := t.lastLoad(file.path); ok && loaded.ID == file.request.ID {
+		if loaded, _ := t.lastLoad(file.path); loaded.ID == file.request && file.document == t.Location().Document {
 			stale = append(stale, file.path)
 		}
 	}

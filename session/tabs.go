@@ -114,12 +114,16 @@ func (t *Tab) follow(ctx context.Context) error {
 	return nil
 }
 
+const firstLoadLimit = 30 * time.Second
+
 // followLoad makes the step wait for a popup's first load, which began before the tab had a session.
 func (t *Tab) followLoad() {
 	s := t.session
 	s.update(func() { t.main().loadingSince = s.step.openNumber() })
 	go func() {
-		_ = fault.Catch(t.page.AwaitLoad) // whatever ended the wait, the load is over
+		ctx, cancel := context.WithTimeout(s.Browser.Life(), firstLoadLimit)
+		defer cancel()
+		t.target.AwaitLoad(ctx)
 		s.update(func() { t.main().loadingSince = 0 })
 	}()
 }

@@ -3,9 +3,13 @@ package chromium
 import (
 	"context"
 	"encoding/base64"
+	"time"
 
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/cdp"
 )
+
+const loadRecheck = 10 * time.Millisecond
 
 // Navigation is how a navigation began.
 type Navigation struct {
@@ -16,6 +20,17 @@ type Navigation struct {
 // Navigate returns when the server has answered, or the navigation has failed.
 func (t *Target) Navigate(ctx context.Context, address string) (Navigation, error) {
 	return call[Navigation](ctx, t, "Page.navigate", object{"url": address})
+}
+
+// AwaitLoad returns once the document has loaded, or the target has gone. It is for a load whose start we may not have heard.
+func (t *Target) AwaitLoad(ctx context.Context) {
+	for ctx.Err() == nil && !t.IsDetached() {
+		state, err := t.run(ctx, "Runtime.evaluate", object{"expression": "document.readyState"})
+		if err == nil && cdp.Decode[string](state.Value) == "complete" {
+			return
+		}
+		time.Sleep(loadRecheck)
+	}
 }
 
 // Reload returns before its navigation begins.

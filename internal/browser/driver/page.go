@@ -55,9 +55,6 @@ func (p Page) Target(ctx context.Context) (*chromium.Target, error) {
 // IsBlank says whether the tab is still on the page that it opened with.
 func (p Page) IsBlank() bool { return p.page.URL() == "about:blank" }
 
-// AwaitLoad returns when the document has loaded.
-func (p Page) AwaitLoad() error { return p.page.WaitForLoadState() }
-
 // Close closes the tab, whatever its page says.
 func (p Page) Close() error { return p.page.Close() }
 

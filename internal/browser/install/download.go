@@ -21,11 +21,12 @@ const (
 )
 
 // registry is where the user's npm gets packages, or "" for the default.
-func registry(ctx context.Context) string {
+func registry(ctx context.Context, scratch string) string {
 	if chosen := os.Getenv(registryVariable); chosen != "" {
 		return chosen
 	}
-	configured, _ := exec.CommandContext(ctx, "npm", "config", "get", "registry").Output() // no npm, no setting
+	// npm makes its cache even for this, and may spin for ever on a home folder that it cannot write.
+	configured, _ := exec.CommandContext(ctx, "npm", "config", "get", "registry", "--cache", scratch, "--logs-max", "0", "--no-update-notifier").Output() // no npm, no setting
 	return strings.TrimSpace(string(configured))
 }
 
@@ -37,7 +38,7 @@ func download(ctx context.Context, dir string) error {
 	node := SystemNode()
 	driver, err := playwright.NewDriver(&playwright.RunOptions{DriverDirectory: dir, Logger: slog.New(slog.DiscardHandler)})
 	if err == nil {
-		err = withEnvironment(map[string]string{nodeVariable: node, cliVariable: "", registryVariable: registry(ctx)}, driver.DownloadDriver)
+		err = withEnvironment(map[string]string{nodeVariable: node, cliVariable: "", registryVariable: registry(ctx, filepath.Dir(dir))}, driver.DownloadDriver)
 	}
 	if err == nil {
 		return verify(dir)
