@@ -65,11 +65,4 @@ var tasks = []task{
 		{verb: "type", target: `textbox "First name`, text: "Isambard", shows: "Isambard"},
 		{verb: "press", target: "Enter", shows: "changed successfully", wait: `--text "changed successfully"`},
 	}},
-	{name: "TiddlyWiki: search and open a note", app: "tiddlywiki", steps: []taskStep{
-		{verb: "open", target: "/#:GettingStarted", shows: `heading "GettingStarted"`, wait: "--text GettingStarted"},
-		{verb: "type", target: "searchbox", text: "quays", shows: `link "Harbour"`, wait: "--text Harbour"},
-		{verb: "click", target: `link "Harbour"`, shows: "I have been there", wait: `--text "I have been there"`},
-		{verb: "click", target: `button "control panel"`, shows: `tab "Appearance"`, wait: "--text Appearance"},
-		{verb: "click", target: `tab "Appearance"`, shows: `tab "Palette"`, wait: "--text Palette"},
-	}},
 }
