@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/http"
-	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,16 +12,11 @@ import (
 
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/saves"
-	"agent-browser/internal/base/urls"
 	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/source"
+	"agent-browser/session/hmr"
 	"agent-browser/session/journal"
 )
-
-var webSources = strings.Fields(".js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .astro .mdx .html .css .scss .sass .less .styl")
-
-// IsWebSource says whether a file is of a kind that dev servers build.
-func IsWebSource(file string) bool { return slices.Contains(webSources, path.Ext(file)) }
 
 // edits are the saved files that concern a tab. Guarded by Session.mu.
 type edits struct {
@@ -46,25 +39,11 @@ func (t *Tab) UnjudgedSaves(watcher *saves.Watcher) []saves.Save {
 	return watcher.Since(since)
 }
 
-// mayServe says whether a URL can be a file's, by how both end.
-func mayServe(address, file string) bool {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Scheme != "file" && !urls.IsLoopback(parsed.Hostname()) {
-		return false
-	}
-	served := parsed.Path
-	if strings.HasSuffix(served, "/") {
-		served += "index.html"
-	}
-	return strings.HasSuffix("/"+file, served) || strings.HasSuffix(served, "/"+file)
-}
-
 // lastLoad finds the current document's latest request that may have been for a file.
 func (t *Tab) lastLoad(file string) (found journal.Request, ok bool) {
 	t.session.read(func() {
 		for _, request := range slices.Backward(t.session.journal.Requests.Entries) {
-			isCode := request.Type == "Script" || request.Type == "Stylesheet" || request.Type == "Document"
-			if isCode && request.Tab == t.ID && request.Document == t.main().loader && request.Method == http.MethodGet && mayServe(request.URL, file) {
+			if hmr.IsCode(request.Type, request.URL) && request.Tab == t.ID && request.Document == t.main().loader && request.Method == http.MethodGet && hmr.MayServe(request.URL, file) {
 				found, ok = *request, true
 				return
 			}
@@ -75,7 +54,7 @@ func (t *Tab) lastLoad(file string) (found journal.Request, ok bool) {
 
 // isOutdated makes sure that the page holds other content than a file now has.
 func (t *Tab) isOutdated(ctx context.Context, save saves.Save, loaded journal.Request) bool {
-	now, err := files.Read(filepath.Join(t.session.Browser.Options().Root, save.Path), largestScript)
+	now, err := files.Read(filepath.Join(t.session.Browser.Options().Root, save.Path), source.LargestScript)
 	if err != nil || loaded.ReadBody == nil {
 		return false
 	}
@@ -83,7 +62,7 @@ func (t *Tab) isOutdated(ctx context.Context, save saves.Save, loaded journal.Re
 	if err == nil && bytes.Equal(held, now) {
 		return false
 	}
-	if loaded.Started.After(save.At.Add(-NoticeLead)) {
+	if loaded.Started.After(save.At.Add(-hmr.NoticeLead)) {
 		// Vite can read a file that is only half written, and then miss the rest.
 		built, known := source.BuiltFrom(string(held))
 		return known && len(built) < len(bytes.TrimSpace(now)) && bytes.HasPrefix(now, []byte(built))
@@ -98,13 +77,10 @@ func (t *Tab) isOutdated(ctx context.Context, save saves.Save, loaded journal.Re
 
 // NoteSaves works out which saves have reached the page, and which never will. It follows the wait for a rebuild.
 func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
-	var dev devServer
-	t.session.read(func() { dev = t.dev })
+	dev, _ := t.DevServer()
 	for _, save := range saved {
 		loaded, isUsed := t.lastLoad(save.Path)
-		wasBuilt := dev.delivered.After(save.At.Add(-NoticeLead)) && IsWebSource(save.Path)
-		// Only Vite has the page fetch each file by its name.
-		isUpdated := wasBuilt && !dev.failed && (!dev.isVite || isUsed || dev.reloaded.After(save.At.Add(-NoticeLead)))
+		isUpdated := dev.Applied(save.Path, save.At, isUsed)
 		isStale := isUsed && t.isOutdated(ctx, save, loaded) || isUpdated && t.dropsMend(save.At)
 		_, err := os.Lstat(filepath.Join(t.session.Browser.Options().Root, save.Path))
 		t.session.update(func() {
@@ -117,9 +93,6 @@ func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
 		})
 	}
 }
-
-// NoticeLead is how much sooner than we a dev server may learn of a save.
-const NoticeLead = 20 * time.Millisecond
 
 // TakeEdits lists the files that were updated since the last call, and those of which the page still runs an older version.
 func (t *Tab) TakeEdits() (updated, stale []string) {

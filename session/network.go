@@ -11,6 +11,8 @@ import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/chromium"
+	"agent-browser/session/graphql"
+	"agent-browser/session/hmr"
 	"agent-browser/session/journal"
 )
 
@@ -85,8 +87,8 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 		f.end()
 	case chromium.SocketCreated:
 		f := t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"})
-		if f.ofDevServer = devSocketPath().MatchString(e.URL); f.ofDevServer {
-			t.dev.document = f.Document
+		if f.ofDevServer = hmr.IsSocket(e.URL); f.ofDevServer {
+			t.dev.Document = f.Document
 		}
 	case chromium.SocketOpened:
 		with(e.ID, func(f *flight) { f.Status, f.ResponseHeaders = e.Status, e.Headers })
@@ -117,7 +119,7 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 		Method: sent.Method, URL: sent.URL, Type: sent.Type, RequestHeaders: sent.Headers, RequestBody: text.Clip(sent.Body, journal.LongestText),
 	})
 	f.frame, f.loader, f.Background = sent.Frame, sent.Loader, sent.Cause == chromium.CauseBackground
-	if f.Operation, f.isGraphQL = operationOf(f.RequestBody); sent.HasBody && sent.Body == "" {
+	if f.Operation, f.isGraphQL = graphql.OperationOf(f.RequestBody); sent.HasBody && sent.Body == "" {
 		f.ReadSent = func(ctx context.Context) (string, error) { return source.RequestBody(ctx, sent.ID) }
 	}
 	if f.isTopDocument() {
@@ -204,10 +206,10 @@ func (f *flight) report() {
 
 func (f *flight) end() {
 	s := f.tab.session
-	if f.Done, f.Millis = true, time.Since(f.Started).Milliseconds(); f.carriesCode() {
-		f.tab.dev.busy = time.Now()
-	} else if f.ofDevServer && f.Document == f.tab.dev.document {
-		f.tab.dev.document, f.tab.dev.building = "", false
+	if f.Done, f.Millis = true, time.Since(f.Started).Milliseconds(); hmr.IsCode(f.Type, f.URL) {
+		f.tab.dev.Busy = time.Now()
+	} else if f.ofDevServer && f.Document == f.tab.dev.Document {
+		f.tab.dev.Document, f.tab.dev.Building = "", false
 	}
 	if delete(s.flights, f.id); f.step == s.step.number {
 		s.step.countRequest(f.URL)
@@ -224,7 +226,7 @@ func (f *flight) finish(source *chromium.Target, bytes int) {
 		body, err := source.ResponseBody(ctx, f.id) // the status alone is still reported
 		refused := ""
 		if f.isGraphQL {
-			refused = graphQLErrors(body)
+			refused = graphql.Errors(body)
 		}
 		return func() {
 			if refused != "" {

@@ -4,24 +4,16 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/text"
-	"agent-browser/internal/base/urls"
 	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/source"
 	"agent-browser/session/journal"
 )
 
-const (
-	sourceMapLimit = 3 * time.Second
-	largestScript  = 64 << 20
-)
+const sourceMapLimit = 3 * time.Second
 
 // sources is what a tab knows of where its code came from. It belongs to whoever has the session's turn.
 type sources struct {
@@ -33,7 +25,8 @@ type sources struct {
 }
 
 func (t *Tab) currentSources() *sources {
-	document, built := t.Location().Document, t.Rebuild().Spoke
+	dev, _ := t.DevServer()
+	document, built := t.Location().Document, dev.Spoke
 	if t.sources.document != document || len(t.sources.mapped) > journal.MostMessages || t.sources.mapped == nil {
 		t.sources = sources{document: document, mapped: map[*source.Frame][]source.Frame{}}
 	}
@@ -106,34 +99,12 @@ func (t *appScripts) MapOf(ctx context.Context, script string) string {
 }
 
 func (t *appScripts) Fetch(ctx context.Context, address string) (string, error) {
-	at := t.Location()
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return "", err
-	}
-	if parsed.Scheme == "file" {
-		return t.readScript(parsed, at.URL)
-	}
-	// An inline script is named after its page, and asking for a page again could do something.
-	isScript := strings.Contains(parsed.Path[strings.LastIndex(parsed.Path, "/")+1:], ".") && !strings.HasSuffix(parsed.Path, ".html") && !strings.HasSuffix(parsed.Path, ".php")
-	if !isScript || urls.Origin(address) == "" || urls.Origin(address) != urls.Origin(at.URL) && !urls.IsLoopback(parsed.Hostname()) {
-		return "", errors.New("not a script of the app")
-	}
-	response, err := t.session.Browser.HTTP(ctx, driver.HTTPRequest{Method: http.MethodGet, URL: address, NoRedirects: true})
-	if err == nil && response.Status != http.StatusOK {
-		return "", errors.New(http.StatusText(response.Status))
-	}
-	return string(response.Body), err
-}
-
-// readScript reads from disk only within the project, or beside a page that is itself a file.
-func (t *appScripts) readScript(address *url.URL, pageURL string) (string, error) {
-	path := filepath.Clean(filepath.FromSlash(address.Path))
-	root := t.session.Browser.Options().Root
-	inProject := root != "" && strings.HasPrefix(path, root+string(filepath.Separator))
-	if !slices.Contains([]string{".js", ".mjs", ".map"}, filepath.Ext(path)) || !inProject && !strings.HasPrefix(pageURL, "file:") {
-		return "", errors.New("not a script of the app")
-	}
-	data, err := files.Read(path, largestScript)
-	return string(data), err
+	browser := t.session.Browser
+	return source.Read(address, t.Location().URL, browser.Options().Root, func() ([]byte, error) {
+		response, err := browser.HTTP(ctx, driver.HTTPRequest{Method: http.MethodGet, URL: address, NoRedirects: true})
+		if err == nil && response.Status != http.StatusOK {
+			err = errors.New(http.StatusText(response.Status))
+		}
+		return response.Body, err
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/chromium"
 	"agent-browser/internal/browser/driver"
+	"agent-browser/session/hmr"
 )
 
 // Tab is one page of a session.
@@ -23,7 +24,7 @@ type Tab struct {
 	target *chromium.Target
 
 	// Guarded by Session.mu.
-	dev    devServer
+	dev    hmr.Server
 	edits  edits
 	ready  bool
 	closed bool

@@ -6,6 +6,7 @@ import (
 
 	"agent-browser/internal/base/saves"
 	"agent-browser/session"
+	"agent-browser/session/hmr"
 )
 
 const (
@@ -32,7 +33,7 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 	defer cancel()
 	saved := tab.UnjudgedSaves(watcher)
 	for drawn := (time.Time{}); ; {
-		now := tab.Rebuild()
+		now, isLoading := tab.DevServer()
 		lastSign := now.Spoke
 		if now.Busy.After(lastSign) && now.Busy.Sub(now.Spoke) < limit {
 			lastSign = now.Busy
@@ -40,9 +41,9 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 		switch {
 		case now.Building:
 			pending = "the dev server's rebuild"
-		case now.Loading:
+		case isLoading:
 			pending = "the page's update"
-		case now.Connected && isDue(saved, now.Noticed):
+		case now.Document != "" && isDue(saved, now.Noticed()):
 			pending = "the dev server's answer to a save"
 		case (len(saved) > 0 || pending != "") && time.Since(lastSign) < drawLimit && lastSign.After(drawn) && ctx.Err() == nil:
 			drawn = lastSign
@@ -62,10 +63,10 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 func isDue(saved []saves.Save, noticed time.Time) bool {
 	for _, save := range saved {
 		limit := otherNoticeLimit
-		if session.IsWebSource(save.Path) {
+		if hmr.IsWebSource(save.Path) {
 			limit = sourceNoticeLimit
 		}
-		if noticed.Before(save.At.Add(-session.NoticeLead)) && time.Since(save.At) < limit {
+		if noticed.Before(save.At.Add(-hmr.NoticeLead)) && time.Since(save.At) < limit {
 			return true
 		}
 	}
