@@ -10,9 +10,6 @@ import (
 )
 
 const (
-	// A dev server that has said nothing this long after a save has no use for the file.
-	sourceNoticeLimit = 1500 * time.Millisecond
-	otherNoticeLimit  = 400 * time.Millisecond
 	// An update is several messages and requests, with gaps shorter than this.
 	updateGap = 80 * time.Millisecond
 	// An update is long over if its last sign is older than this.
@@ -62,11 +59,7 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 // isDue says whether the dev server may yet notice a save.
 func isDue(saved []saves.Save, noticed time.Time) bool {
 	for _, save := range saved {
-		limit := otherNoticeLimit
-		if hmr.IsWebSource(save.Path) {
-			limit = sourceNoticeLimit
-		}
-		if noticed.Before(save.At.Add(-hmr.NoticeLead)) && time.Since(save.At) < limit {
+		if noticed.Before(save.At.Add(-hmr.NoticeLead)) && time.Since(save.At) < hmr.NoticeLimit(save.Path) {
 			return true
 		}
 	}

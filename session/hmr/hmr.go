@@ -21,6 +21,7 @@ var (
 	socketPath = lazy.Regexp(`/(_next/(webpack-)?hmr|rsbuild-hmr)\b`)
 	updateURL  = lazy.Regexp(`[?&]_rsc=|hot-update`)
 	webSources = strings.Fields(".js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .astro .mdx .html .css .scss .sass .less .styl")
+	importable = strings.Fields(".json .md .svg .yaml .yml .toml .graphql .gql .wasm .php .erb .twig")
 )
 
 // Server is what a tab has heard from its dev server.
@@ -83,11 +84,21 @@ func (s Server) Noticed() time.Time {
 // Applied says whether it has given the page a saved file. Only Vite has the page fetch each file by its name.
 func (s Server) Applied(file string, savedAt time.Time, isFetched bool) bool {
 	savedAt = savedAt.Add(-NoticeLead)
-	return IsWebSource(file) && s.Delivered.After(savedAt) && !s.Failed && (!s.IsVite || isFetched || s.Reloaded.After(savedAt))
+	return isWebSource(file) && s.Delivered.After(savedAt) && !s.Failed && (!s.IsVite || isFetched || s.Reloaded.After(savedAt))
 }
 
-// IsWebSource says whether a file is of a kind that dev servers build.
-func IsWebSource(file string) bool { return slices.Contains(webSources, path.Ext(file)) }
+// NoticeLimit is how long a dev server may take to speak of a saved file. It is 0 for a log or a database, which an app writes all the time.
+func NoticeLimit(file string) time.Duration {
+	switch {
+	case isWebSource(file):
+		return 1500 * time.Millisecond
+	case slices.Contains(importable, path.Ext(file)):
+		return 400 * time.Millisecond
+	}
+	return 0
+}
+
+func isWebSource(file string) bool { return slices.Contains(webSources, path.Ext(file)) }
 
 // IsCode says whether a request of that type and URL brings a page its code, or an update of it.
 func IsCode(kind, address string) bool {
