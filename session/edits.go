@@ -32,6 +32,13 @@ type staleFile struct {
 	request        int
 }
 
+// begin passes over the saves from well before the tab's first page, which are no news to it.
+func (e *edits) begin() {
+	if e.seenUntil.IsZero() {
+		e.seenUntil = time.Now().Add(-hmr.LongestNotice)
+	}
+}
+
 // UnjudgedSaves lists the saves that NoteSaves has yet to be given.
 func (t *Tab) UnjudgedSaves(watcher *saves.Watcher) []saves.Save {
 	var since time.Time

@@ -124,6 +124,7 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 	}
 	if f.isTopDocument() {
 		f.Document, t.failure = sent.Loader, ""
+		t.edits.begin()
 	}
 	f.quiet = sent.IsFavicon || sent.Type == "Preflight" || devToolsRequest().MatchString(sent.URL)
 	if earlier != nil {

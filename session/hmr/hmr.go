@@ -14,8 +14,12 @@ import (
 	"agent-browser/internal/base/urls"
 )
 
-// NoticeLead is how much sooner than we a dev server may learn of a save.
-const NoticeLead = 20 * time.Millisecond
+const (
+	// NoticeLead is how much sooner than we a dev server may learn of a save.
+	NoticeLead = 20 * time.Millisecond
+	// LongestNotice is how much later it may speak of one.
+	LongestNotice = 1500 * time.Millisecond
+)
 
 var (
 	socketPath = lazy.Regexp(`/(_next/(webpack-)?hmr|rsbuild-hmr)\b`)
@@ -91,7 +95,7 @@ func (s Server) Applied(file string, savedAt time.Time, isFetched bool) bool {
 func NoticeLimit(file string) time.Duration {
 	switch {
 	case isWebSource(file):
-		return 1500 * time.Millisecond
+		return LongestNotice
 	case slices.Contains(importable, path.Ext(file)):
 		return 400 * time.Millisecond
 	}
