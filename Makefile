@@ -9,6 +9,9 @@ VERSION ?= $(shell git describe --tags --always --dirty)
 export GOFLAGS += -trimpath
 export CGO_ENABLED := 0
 
+# The linter's cache holds absolute paths, so checkouts that share one misread each other's nolint comments.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/tools/cache
+
 .PHONY: build browser demo test soak fuzz bench lint fresh cross dist clean
 
 build:
