@@ -9,19 +9,16 @@ import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/driver"
+	"agent-browser/session/recent"
 )
 
-// Dialog is an alert, confirm, prompt or beforeunload.
-type Dialog struct {
-	Type    string `json:"type"`
-	Message string `json:"message"`
-	Default string `json:"default,omitempty"`
-	Open    bool   `json:"open"`
-
+// openDialog is a dialog that has frozen its tab.
+type openDialog struct {
+	recent.Dialog
 	handle driver.Dialog
 }
 
-func (d *Dialog) obstacle() error {
+func (d *openDialog) obstacle() error {
 	return fault.New(fault.DialogOpen, "a %s dialog is open: %s", d.Type, text.Quote(d.Message)).
 		WithHint("answer it with `agent-browser act dialog:accept` or `dialog:dismiss`")
 }
@@ -48,16 +45,16 @@ func (s *Session) onDialog(handle driver.Dialog) {
 		return
 	}
 	t := s.tabFor(p)
-	dialog := Dialog{Type: kind, Message: text.Clip(message, 500), Default: text.Clip(defaultAnswer, 200)}
+	dialog := recent.Dialog{Type: kind, Message: text.Clip(message, 500), Default: text.Clip(defaultAnswer, 200)}
 	var accept bool
 	s.update(func() {
 		s.step.effect = true
 		accept = dialog.Type == "alert" || dialog.Type == "beforeunload" && t.leaving
 		if !accept {
-			dialog.Open, dialog.handle = true, handle
-			t.dialog = &dialog
+			dialog.Open = true
+			t.dialog = &openDialog{dialog, handle}
 		} else if dialog.Type == "alert" {
-			s.events.Alerts = appendBounded(s.events.Alerts, dialog)
+			s.events.Alerts = recent.Append(s.events.Alerts, dialog)
 		}
 	})
 	if accept {
@@ -77,8 +74,8 @@ func (s *Session) onDialogClosed(handle driver.Dialog) {
 }
 
 // AnswerDialog answers the open dialog. A prompt gets the text, or its default when text is nil.
-func (t *Tab) AnswerDialog(ctx context.Context, accept bool, answer *string) (*Dialog, error) {
-	var dialog *Dialog
+func (t *Tab) AnswerDialog(ctx context.Context, accept bool, answer *string) (*recent.Dialog, error) {
+	var dialog *openDialog
 	t.session.update(func() {
 		dialog, t.dialog = t.dialog, nil
 		if dialog != nil && dialog.Type == "beforeunload" && !accept {
@@ -94,5 +91,5 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, answer *string) (*D
 	if errors.Is(err, browser.ErrDocumentGone) {
 		err = nil
 	}
-	return dialog, err
+	return &dialog.Dialog, err
 }

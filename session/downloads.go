@@ -8,14 +8,8 @@ import (
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/driver"
+	"agent-browser/session/recent"
 )
-
-// Download is a file that the page sent.
-type Download struct {
-	Path    string `json:"path"`
-	Size    int64  `json:"size"`
-	Failure string `json:"failure,omitempty"`
-}
 
 func (s *Session) onDownload(handle driver.Download) {
 	s.update(func() {
@@ -28,7 +22,7 @@ func (s *Session) onDownload(handle driver.Download) {
 		s.update(func() {
 			s.step.downloading--
 			s.step.downloadUntil = time.Time{}
-			s.events.Downloads = appendBounded(s.events.Downloads, download)
+			s.events.Downloads = recent.Append(s.events.Downloads, download)
 		})
 	}()
 }
@@ -53,7 +47,7 @@ func (s *Session) closeDownloadTab() {
 	}
 }
 
-func (s *Session) save(handle driver.Download) (saved Download) {
+func (s *Session) save(handle driver.Download) (saved recent.Download) {
 	err := fault.Catch(func() error {
 		dir, err := home.Project{Root: s.Browser.Options().Root}.PrivateDir("downloads")
 		if err == nil {
@@ -62,7 +56,7 @@ func (s *Session) save(handle driver.Download) (saved Download) {
 		return err
 	})
 	if err != nil {
-		return Download{Path: handle.Name(), Failure: browser.FirstLine(err.Error())}
+		return recent.Download{Path: handle.Name(), Failure: browser.FirstLine(err.Error())}
 	}
 	return saved
 }

@@ -16,6 +16,7 @@ import (
 	"agent-browser/internal/source"
 	"agent-browser/session/hmr"
 	"agent-browser/session/journal"
+	"agent-browser/session/recent"
 )
 
 // edits are the saved files that concern a tab. Guarded by Session.mu.
@@ -95,7 +96,7 @@ func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
 			if t.edits.seenUntil = save.At; isStale {
 				t.edits.stale = append(t.edits.stale, staleFile{save.Path, t.main().loader, loaded.ID})
 			} else if isUpdated && err == nil {
-				t.edits.updated = appendBounded(t.edits.updated, save.Path)
+				t.edits.updated = recent.Append(t.edits.updated, save.Path)
 			}
 		})
 	}

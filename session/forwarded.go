@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"agent-browser/internal/browser/chromium"
-	"agent-browser/session/journal"
 )
 
 const (
@@ -38,5 +37,5 @@ func (s *Session) pairForwarded(f *flight) {
 	}
 	repeat.quiet = true
 	s.journal.ForgetRequest(repeat.Request)
-	s.events.calls = slices.DeleteFunc(s.events.calls, func(call *journal.Request) bool { return call == repeat.Request })
+	s.events.ForgetCall(repeat.Request)
 }

@@ -129,7 +129,7 @@ func (t *Tab) onNavigationEvent(source *chromium.Target, event chromium.Event) b
 		t.frame(e.Frame).stopNavigating()
 		if s.step.expectDownload(); s.Browser.Guest() != nil {
 			s.step.effect, s.step.downloadUntil = true, time.Time{}
-			s.events.note("the attached browser is downloading " + text.Quote(text.Clip(e.Name, 100)) + " as its own settings say")
+			s.events.Note("the attached browser is downloading " + text.Quote(text.Clip(e.Name, 100)) + " as its own settings say")
 		}
 	default:
 		return false

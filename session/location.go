@@ -3,6 +3,7 @@ package session
 import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/base/urls"
+	"agent-browser/session/recent"
 )
 
 // LastURL is where the current tab is or, if it crashed, was. It is "" where there is no tab.
@@ -22,14 +23,17 @@ type Location struct {
 	Document string
 	// Status is that of the document's response, or 0 where there was none.
 	Status int
-	Dialog *Dialog
+	Dialog *recent.Dialog
 }
 
 // Location reads where the tab is, without asking its page.
 func (t *Tab) Location() Location {
 	t.session.mu.Lock()
 	defer t.session.mu.Unlock()
-	at := Location{URL: t.main().url, Document: t.main().loader, Dialog: t.dialog}
+	at := Location{URL: t.main().url, Document: t.main().loader}
+	if t.dialog != nil {
+		at.Dialog = &t.dialog.Dialog
+	}
 	if t.statusOf == at.Document {
 		at.Status = t.status
 	}

@@ -64,27 +64,10 @@ func (t *Tab) navigate(ctx context.Context, address string, patience time.Durati
 		refused := result.ErrorText == "net::ERR_CONNECTION_REFUSED"
 		deadline, _ := ctx.Deadline()
 		if !refused || !urls.IsLocal(address) || time.Now().After(giveUp) || time.Until(deadline) < 3*refusedPortPause {
-			return navigationFailure(shownURL(address), result.ErrorText)
+			return browser.NavigationFailure(shownURL(address), result.ErrorText)
 		}
 		time.Sleep(refusedPortPause)
 	}
-}
-
-func navigationFailure(address, reason string) error {
-	hint := "check the URL and the server"
-	switch {
-	case reason == "net::ERR_CONNECTION_REFUSED":
-		hint = "nothing listens there: start the dev server, or pass its command as --serve CMD"
-	case reason == "net::ERR_ABORTED":
-		hint = "the server sent nothing to show, or the page kept the browser from leaving"
-	case reason == "net::ERR_UNSAFE_PORT":
-		hint = "browsers refuse that port: serve the app on another"
-	case reason == "net::ERR_INVALID_AUTH_CREDENTIALS":
-		hint = "pass the login as `open --auth USER:PASSWORD`"
-	case strings.HasPrefix(reason, "net::ERR_CERT"):
-		hint = "only a certificate on a loopback address may be self-signed"
-	}
-	return fault.New(fault.NavigationFailed, "cannot load %s: %s", address, reason).WithHint("%s", hint)
 }
 
 func (t *Tab) awaitCommit(ctx context.Context) error {
@@ -156,7 +139,7 @@ func (t *Tab) move(ctx context.Context, address string, start func(context.Conte
 		return t.explainStall(ctx, address, err)
 	}
 	if failure != "" {
-		return navigationFailure(shownURL(address), failure)
+		return browser.NavigationFailure(shownURL(address), failure)
 	}
 	return nil
 }

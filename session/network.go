@@ -138,7 +138,7 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 		f.ofAStep = f.step != 0 || sent.Cause == chromium.CauseEarlierStep
 	}
 	if f.ofAStep && f.Method != http.MethodGet && t == s.current {
-		s.events.addCall(f.Request)
+		s.events.AddCall(f.Request)
 	}
 	if s.pairForwarded(f); f.step == 0 {
 		return

@@ -9,6 +9,7 @@ import (
 
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/page"
+	"agent-browser/session/recent"
 )
 
 // An event stream that a step asked for gets this long to end.
@@ -84,7 +85,7 @@ func (s *Session) AwaitProgress(ctx context.Context, test func(Progress) bool) e
 func (s *Session) stepRequests() (ours []*flight) {
 	for _, f := range s.flights {
 		if f.step == s.step.number && f.step != 0 && f.tab == s.current {
-			if ours = append(ours, f); len(ours) > 2*mostEvents {
+			if ours = append(ours, f); len(ours) > 2*recent.MostEvents {
 				break
 			}
 		}
@@ -113,8 +114,8 @@ func (s *Session) pendingRequests(now time.Time) (pending, streaming []string) {
 			streaming = append(streaming, s.requestName(f)+" (still streaming)")
 		}
 	}
-	if len(pending) > mostEvents {
-		pending = append(pending[:mostEvents], "more requests")
+	if len(pending) > recent.MostEvents {
+		pending = append(pending[:recent.MostEvents], "more requests")
 	}
 	return pending, streaming
 }

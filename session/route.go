@@ -20,7 +20,7 @@ func (t *Tab) listen(source *chromium.Target, event chromium.Event) {
 		case chromium.Detached:
 			t.forgetTarget(source)
 		case chromium.Blinded:
-			s.events.note("some of the page's activity cannot be seen: " + browser.FirstLine(e.Reason.Error()))
+			s.events.Note("some of the page's activity cannot be seen: " + browser.FirstLine(e.Reason.Error()))
 		case chromium.Notified:
 			s.onNotice(e.Notice)
 		case chromium.Logged:

@@ -15,6 +15,7 @@ import (
 	"agent-browser/internal/profile"
 	"agent-browser/internal/secret"
 	"agent-browser/session/journal"
+	"agent-browser/session/recent"
 )
 
 // Some conditions end with time alone, so await checks again this often.
@@ -42,8 +43,8 @@ type Session struct {
 	// lookups counts the bodies and logged objects that are being read.
 	lookups int
 	step    step
-	late    lateWork
-	events  Events
+	late    recent.LateWork
+	events  recent.Events
 	seeds   []seed
 }
 

@@ -125,7 +125,7 @@ func (s *Session) BeginStep(ctx context.Context, label string, pointerTarget *El
 func (s *Session) BeginBlindStep(label string) {
 	s.update(func() {
 		s.step = step{number: s.step.number + 1, label: label, open: true, downloading: s.step.downloading}
-		s.late.remember(s.step.number, label)
+		s.late.BeginStep(s.step.number, label)
 	})
 }
 

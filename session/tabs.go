@@ -37,7 +37,7 @@ type Tab struct {
 	mainFrame string
 	// attaching counts the frames in other processes that are being set up.
 	attaching int
-	dialog    *Dialog
+	dialog    *openDialog
 	// leaving means that a beforeunload dialog is to be accepted.
 	leaving bool
 	// choosing means that a step is about to answer a file chooser.
@@ -76,7 +76,7 @@ func (t *Tab) attach() {
 	s.update(func() {
 		if t.ready = true; err != nil {
 			if !browser.IsGone(err) && t.lost == nil {
-				s.events.note("a new tab could not be followed: " + browser.FirstLine(err.Error()))
+				s.events.Note("a new tab could not be followed: " + browser.FirstLine(err.Error()))
 			}
 			t.onClosed()
 		} else if s.step.opened == t && !t.closed {
@@ -148,7 +148,7 @@ func (t *Tab) onClosed() {
 		s.current = s.tabs[len(s.tabs)-1]
 	}
 	if s.current != nil && t.lost == nil && !t.discarded {
-		s.events.note(fmt.Sprintf("tab %d closed; now on tab %d", t.ID, s.current.ID))
+		s.events.Note(fmt.Sprintf("tab %d closed; now on tab %d", t.ID, s.current.ID))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/base/urls"
 	"agent-browser/session"
+	"agent-browser/session/recent"
 	"agent-browser/state"
 )
 
@@ -24,12 +25,12 @@ const (
 type Events struct {
 	Notes []string `json:"notes,omitempty"`
 	// Status is that of a document that was not 2xx.
-	Status    int                `json:"status,omitempty"`
-	Dialogs   []session.Dialog   `json:"dialogs,omitempty"`
-	Tabs      []session.TabInfo  `json:"tabs,omitempty"`
-	Downloads []session.Download `json:"downloads,omitempty"`
-	Requests  []string           `json:"requests,omitempty"`
-	Pending   []string           `json:"pending,omitempty"`
+	Status    int               `json:"status,omitempty"`
+	Dialogs   []recent.Dialog   `json:"dialogs,omitempty"`
+	Tabs      []session.TabInfo `json:"tabs,omitempty"`
+	Downloads []recent.Download `json:"downloads,omitempty"`
+	Requests  []string          `json:"requests,omitempty"`
+	Pending   []string          `json:"pending,omitempty"`
 	// Updated and Stale are the saved files that have reached the page, and that will not without a reload.
 	Updated []string `json:"updated,omitempty"`
 	Stale   []string `json:"stale,omitempty"`
@@ -42,7 +43,7 @@ type Events struct {
 	Announced []string `json:"announced,omitempty" mask:"shown"`
 }
 
-func gatherEvents(happened session.Events, at session.Location, tabs []session.TabInfo, pending []string, began time.Time) Events {
+func gatherEvents(happened recent.Events, at session.Location, tabs []session.TabInfo, pending []string, began time.Time) Events {
 	events := Events{Notes: happened.Notes, Dialogs: happened.Alerts, Downloads: happened.Downloads}
 	events.Announced = happened.Announced[max(0, len(happened.Announced)-mostAnnounced):]
 	for i, seen := range happened.Seen {
@@ -92,12 +93,12 @@ func gatherEvents(happened session.Events, at session.Location, tabs []session.T
 }
 
 // withoutShown leaves in Seen only what has gone again, and in Announced only what the page does not show.
-func withoutShown(e session.Events, t *state.Tree) session.Events {
+func withoutShown(e recent.Events, t *state.Tree) recent.Events {
 	if t == nil || len(e.Seen)+len(e.Announced) == 0 {
 		return e
 	}
 	isShown := shownIn(t)
-	e.Seen = slices.DeleteFunc(e.Seen, func(seen session.Seen) bool { return isShown(seen.Text) })
+	e.Seen = slices.DeleteFunc(e.Seen, func(seen recent.Seen) bool { return isShown(seen.Text) })
 	// Routers announce the title of each new page.
 	e.Announced = slices.DeleteFunc(e.Announced, func(said string) bool { return said == t.Title || isShown(said) })
 	return e

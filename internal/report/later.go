@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"agent-browser/session"
+	"agent-browser/session/recent"
 )
 
 const mostTimersNamed = 3
 
 // describeTimers says when each timer fires, and where it was set. Those of one line of code count as one.
-func describeTimers(ctx context.Context, s *session.Session, timers []session.LateTimer) (described []string) {
+func describeTimers(ctx context.Context, s *session.Session, timers []recent.Timer) (described []string) {
 	var places []string
 	for _, timer := range timers {
 		place := ""
