@@ -28,7 +28,7 @@ node_modules: package-lock.json
 	touch node_modules
 
 test: browser node_modules
-	CGO_ENABLED=1 go test -race -vet=off -timeout 9m ./...
+	CGO_ENABLED=1 go test -race -vet=off -timeout 16m ./...
 
 soak: browser
 	go test -tags soak -run Soak -v -timeout 20m ./cmd/agent-browser

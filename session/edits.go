@@ -31,6 +31,8 @@ type edits struct {
 type staleFile struct {
 	path, document string
 	request        int
+	// isURL means that it came from the HTTP cache, and that its file is not known.
+	isURL bool
 }
 
 // begin passes over the saves from well before the tab's first page, which are no news to it.
@@ -94,7 +96,7 @@ func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
 		t.session.update(func() {
 			t.edits.stale = slices.DeleteFunc(t.edits.stale, func(stale staleFile) bool { return stale.path == save.Path })
 			if t.edits.seenUntil = save.At; isStale {
-				t.edits.stale = append(t.edits.stale, staleFile{save.Path, t.main().loader, loaded.ID})
+				t.edits.stale = append(t.edits.stale, staleFile{path: save.Path, document: t.main().loader, request: loaded.ID})
 			} else if isUpdated && err == nil {
 				t.edits.updated = recent.Append(t.edits.updated, save.Path)
 			}
@@ -107,8 +109,8 @@ func (t *Tab) TakeEdits() (updated, stale []string) {
 	var known []staleFile
 	t.session.update(func() { updated, known, t.edits.updated = t.edits.updated, slices.Clone(t.edits.stale), nil })
 	for _, file := range known {
-		if loaded, _ := t.lastLoad(file.path); loaded.ID == file.request && file.document == t.Location().Document {
-			stale = append(stale, file.path)
+		if loaded, _ := t.lastLoad(file.path); (file.isURL || loaded.ID == file.request) && file.document == t.Location().Document {
+			stale = recent.Append(stale, file.path)
 		}
 	}
 	return updated, stale

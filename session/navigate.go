@@ -42,6 +42,9 @@ func (t *Tab) Navigate(ctx context.Context, address string) error {
 func (t *Tab) navigate(ctx context.Context, address string, patience time.Duration) error {
 	s := t.session
 	giveUp := time.Now().Add(patience)
+	if urls.IsLocal(address) {
+		s.Cache.EmptyUnlessCurrent(ctx)
+	}
 	for {
 		result, err := race(ctx, s, t.blocked, func(ctx context.Context) (chromium.Navigation, error) { return t.target.Navigate(ctx, address) })
 		if err != nil {
@@ -103,6 +106,7 @@ func (t *Tab) stopLoading() {
 
 // Reload loads the document again.
 func (t *Tab) Reload(ctx context.Context) error {
+	t.session.Cache.EmptyUnlessCurrent(ctx)
 	return t.move(ctx, t.Location().URL, t.target.Reload)
 }
 
@@ -117,6 +121,8 @@ func (t *Tab) MoveInHistory(ctx context.Context, by int) error {
 	if at < 0 || at >= len(history.Entries) || at == 0 && history.Entries[0].URL == "about:blank" {
 		return fault.New(fault.NavigationFailed, "the history has no page in that direction").WithHint("use navigate:URL")
 	}
+	// On the way back a browser uses even the responses that it was told to ask about.
+	t.session.Cache.Empty(ctx)
 	return t.move(ctx, history.Entries[at].URL, func(ctx context.Context) error { return t.target.GoToEntry(ctx, history.Entries[at].ID) })
 }
 

@@ -44,6 +44,7 @@ type flight struct {
 	isError   bool
 	sampled   bool
 	isGraphQL bool
+	cached    bool
 	// A socket is known to be a dev server's by the time that its first message is heard.
 	heard, ofDevServer bool
 	// twin is the same request on the other side of a service worker.
@@ -76,6 +77,8 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 		})
 	case chromium.Responded:
 		with(e.ID, func(f *flight) { f.respond(source, e.Response) })
+	case chromium.RequestCached:
+		with(e.ID, func(f *flight) { f.cached = true })
 	case chromium.RequestFinished:
 		with(e.ID, func(f *flight) { f.finish(source, int(e.Bytes)) })
 	case chromium.RequestFailed:
@@ -129,6 +132,7 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 	f.quiet = sent.IsFavicon || sent.Type == "Preflight" || devToolsRequest().MatchString(sent.URL)
 	if earlier != nil {
 		earlier.Status, earlier.ResponseHeaders, earlier.RedirectedTo = sent.Redirect.Status, sent.Redirect.Headers, f.ID
+		earlier.noteForCache(*sent.Redirect)
 		earlier.Done, earlier.Millis = true, time.Since(earlier.Started).Milliseconds()
 		f.step, f.ofAStep, f.Step = earlier.step, earlier.ofAStep, earlier.Step
 	} else if f.mayBeAwaited() {
@@ -191,7 +195,7 @@ func (f *flight) respond(source *chromium.Target, response chromium.Response) {
 	if f.isTopDocument() {
 		f.tab.status, f.tab.statusOf = f.Status, f.loader
 	}
-	if f.Status >= 400 {
+	if f.noteForCache(response); f.Status >= 400 {
 		f.report()
 	}
 }

@@ -10,10 +10,12 @@ import (
 	"sync"
 	"time"
 
+	"agent-browser/internal/base/saves"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/profile"
 	"agent-browser/internal/secret"
+	"agent-browser/session/httpcache"
 	"agent-browser/session/journal"
 	"agent-browser/session/recent"
 )
@@ -27,6 +29,8 @@ type Session struct {
 	Browser *driver.Context
 	// Secrets knows the session's passwords and cookies.
 	Secrets *secret.Masker
+	// Cache decides whether the browser's HTTP cache is used.
+	Cache httpcache.Guard
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -48,9 +52,13 @@ type Session struct {
 	seeds   []seed
 }
 
-// New takes over a browser context, and opens a blank tab in it. The login may be nil.
-func New(ctx context.Context, owned *driver.Context, login *profile.Login) (*Session, error) {
+// New takes over a browser context, and opens a blank tab in it. The login and the watcher of the project's files may be nil.
+func New(ctx context.Context, owned *driver.Context, login *profile.Login, watcher *saves.Watcher) (*Session, error) {
 	s := &Session{Browser: owned, Secrets: &secret.Masker{}, flights: map[string]*flight{}}
+	// Any other cache holds what we never saw, or is not ours to empty.
+	if options := owned.Options(); options.Attach.Route == "" && options.UserDataDir == "" {
+		s.Cache.Start(watcher)
+	}
 	err := owned.Start(ctx, driver.Listener{Page: func(p driver.Page) { s.tabFor(p) }, Dialog: s.onDialog, DialogClosed: s.onDialogClosed, Download: s.onDownload})
 	if err == nil && login != nil {
 		err = owned.SetStorageState(ctx, login.JSON)

@@ -97,6 +97,7 @@ func (t *Tab) follow(ctx context.Context) error {
 	if err := target.AwaitSubscribed(ctx); err != nil {
 		return err
 	}
+	s.Cache.Admit(target)
 	guest := s.Browser.Guest()
 	if guest == nil || !guest.IsAdopted(target.ID) {
 		err = t.page.InheritEmulation()

@@ -29,6 +29,7 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	saved := tab.UnjudgedSaves(watcher)
+	s.Cache.EmptyAfterSaves(ctx, saved)
 	for drawn := (time.Time{}); ; {
 		now, isLoading := tab.DevServer()
 		lastSign := now.Spoke

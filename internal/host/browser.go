@@ -159,5 +159,5 @@ func (h *Host) newSession(ctx context.Context, options browser.Options, login *p
 	if err != nil {
 		return nil, err
 	}
-	return session.New(ctx, owned, login)
+	return session.New(ctx, owned, login, h.Saves)
 }

@@ -25,6 +25,10 @@ type Response struct {
 	Status   int
 	MIMEType string
 	Headers  map[string]string
+	// FromWorker means that a service worker gave it.
+	FromWorker bool `json:"fromServiceWorker"`
+	// Cached means that it came from the cache that tabs share.
+	Cached bool `json:"fromDiskCache"`
 }
 
 type (
@@ -54,6 +58,10 @@ type (
 	Responded struct {
 		ID string
 		Response
+	}
+	// RequestCached comes before Responded, for a response that the page's own process still held.
+	RequestCached struct {
+		ID string `json:"requestId"`
 	}
 	// RequestFinished means that the whole body has come.
 	RequestFinished struct {
@@ -106,6 +114,8 @@ func decodeNetwork(name string, params []byte) Event {
 			Response  Response
 		}](params)
 		return Responded{e.RequestID, e.Response}
+	case "requestServedFromCache":
+		return cdp.Decode[RequestCached](params)
 	case "loadingFinished":
 		return cdp.Decode[RequestFinished](params)
 	case "loadingFailed":

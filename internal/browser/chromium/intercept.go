@@ -52,6 +52,7 @@ func (c BrowserContext) Intercept(ctx context.Context, handle func(*PausedReques
 			continue
 		}
 		t.intercepting.Store(true)
+		t.UseCache(false)
 		// A service worker that has been stopped answers only when it runs again.
 		if pending := t.post("Fetch.enable", nil); t.HasDocuments() {
 			sent = append(sent, pending)

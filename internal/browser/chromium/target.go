@@ -127,9 +127,19 @@ func (t *Target) subscribe(intercepts bool) {
 func (t *Target) configureNetwork() <-chan struct{} {
 	t.setUp("Network.enable", object{"maxTotalBufferSize": 64 << 20, "maxResourceBufferSize": 8 << 20, "maxPostDataSize": 64 << 10}, nil)
 	answered := make(chan struct{})
-	// A static server sends no cache headers, and the browser would then run the code from before an edit.
 	t.setUp("Network.setCacheDisabled", object{"cacheDisabled": true}, func(json.RawMessage) { close(answered) })
 	return answered
+}
+
+// UseCache turns the HTTP cache on or off. It is off at first, and stays off where requests are paused, since it would pass them by.
+// Turning it off also empties the part that the page's process holds.
+func (t *Target) UseCache(use bool) {
+	t.setUp("Network.setCacheDisabled", object{"cacheDisabled": !use || t.intercepting.Load()}, nil)
+}
+
+// ClearCache empties the part of the HTTP cache that all tabs of a context share.
+func (t *Target) ClearCache(ctx context.Context) error {
+	return t.do(ctx, "Network.clearBrowserCache", nil)
 }
 
 // setUp sends a command without which we would miss events, so its failure is told. Then, unless it is nil, gets the result or nil.
