@@ -69,6 +69,13 @@ func newSite(dir string) *site {
 	})
 	mux.HandleFunc("/release/{name}", func(_ http.ResponseWriter, r *http.Request) { s.release(r.PathValue("name")) })
 	mux.HandleFunc("/now", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, time.Now().UnixMilli()) })
+	counts := map[string]int{}
+	mux.HandleFunc("/count/{name}", func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		counts[r.PathValue("name")]++
+		_, _ = fmt.Fprint(w, counts[r.PathValue("name")])
+	})
 	mux.HandleFunc("/stream", stream)
 	mux.HandleFunc("/socket", echoSocket)
 	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -52,6 +53,9 @@ func (c *Call) Paths() urls.Resolver {
 	paths := urls.Resolver{Dir: c.Dir, Base: c.Settings.BaseURL}
 	if view := c.View(); view != nil {
 		paths.Current = view.Session.LastURL()
+	}
+	if urls.Origin(paths.Current) == "" {
+		paths.Current = cmp.Or(c.InFlow.Origin, paths.Current)
 	}
 	return paths
 }

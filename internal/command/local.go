@@ -18,6 +18,11 @@ type IgnoresSettings interface {
 	IgnoresSettings()
 }
 
+// Refusable is a command that is told when it will not be run, so that no file of its last run is taken for this one's.
+type Refusable interface {
+	Refused(reason error)
+}
+
 // Surroundings are what a Local command is handed.
 type Surroundings struct {
 	Caller

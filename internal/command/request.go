@@ -12,6 +12,7 @@ import (
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/config"
 	"agent-browser/internal/host"
+	"agent-browser/internal/profile"
 )
 
 // LargestRequest bounds a request in bytes.
@@ -23,8 +24,19 @@ type Caller struct {
 	Settings config.Settings `json:"settings"`
 	// Environment is sent only with a command that starts processes.
 	Environment []string `json:"environment,omitempty"`
-	// EndsFlow marks the check that follows a flow's last line.
-	EndsFlow bool `json:"endsFlow,omitempty"`
+	// InFlow is set by test, which runs the dispatcher in its own process.
+	InFlow InFlow `json:"-"`
+}
+
+// InFlow is what a flow asks of a command beyond its arguments.
+type InFlow struct {
+	// StartsOnly has open make the browser context and load nothing, for the lines that come before it.
+	StartsOnly bool
+	// Login is what that context starts from, and Origin what a /path is relative to until a page is open.
+	Login  *profile.Login
+	Origin string
+	// Ends marks the check that follows a session's last line.
+	Ends bool
 }
 
 // NewCaller describes this process.

@@ -31,7 +31,12 @@ func (e exported) Text() string { return e.Spec }
 
 // RunLocally implements command.Local.
 func (e *Export) RunLocally(_ context.Context, here command.Surroundings) (command.Result, error) {
-	f, mistakes := load(home.Resolve(here.Dir, e.File), here.Dir, func(name string) (string, bool) { return format.VariableStart + name + format.VariableEnd, true })
+	r := &reader{dir: here.Dir}
+	source := r.readFlow(home.Resolve(here.Dir, e.File))
+	if source == nil {
+		return nil, refuse(r.mistakes)
+	}
+	f, mistakes := load(source, func(name string) (string, bool) { return format.VariableStart + name + format.VariableEnd, true })
 	s := &export.Spec{FlowDir: f.dir, Dir: here.Dir}
 	if base := cmp.Or(e.BaseURL, here.Settings.BaseURL); base != "" {
 		address, err := urls.Resolver{Dir: here.Dir}.Resolve(base)

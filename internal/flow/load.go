@@ -2,30 +2,30 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
-	"agent-browser/internal/base/home"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/command/loop"
 	"agent-browser/internal/command/registry"
+	"agent-browser/internal/command/sessions"
 	"agent-browser/internal/config"
 	"agent-browser/internal/flow/format"
+	"agent-browser/internal/flow/results"
 	"agent-browser/internal/frontend/argv"
+	"agent-browser/internal/host"
 )
 
 const (
-	largestFlow = 4 << 20
-	// allowError is the one line that is no command: it lets the errors that match pass, in the whole flow.
+	// allowError begins a line that lets the errors that match pass, in the whole flow.
 	allowError = "allow-error"
+	// Files that each use the next twice would otherwise fill the memory.
+	mostLines = 100_000
 )
 
 // Specs lists the package's commands.
@@ -34,11 +34,12 @@ var Specs = command.Registry{
 	command.DeclareLocal[Test]("test", "Run flows in parallel, each in a fresh context.", "test login.flow --base-url localhost:3000"),
 }
 
-// flow is a file that has been checked.
+// These prepare a session, so they may come before its first open.
+var preparing = []string{"fetch", "mock", "emulate", "cookies set"}
+
+// flow is a source with its variables filled in, and with the lines of the files that it uses in their places.
 type flow struct {
-	// name is its path as the caller would type it.
-	name    string
-	dir     string
+	*source
 	lines   []line
 	allowed []string
 	// secrets are the values of its variables.
@@ -49,81 +50,72 @@ type line struct {
 	format.Line
 	argv.Invocation
 	// args are its words with their variables expanded.
-	args []string
+	args  []string
+	place results.Place
+	dir   string
+	// user names its session among those of the flow.
+	user string
+	// login is set, in place of a command, for use --once.
+	login *source
 }
 
-func isFlow(name string) bool {
-	stem, found := strings.CutSuffix(strings.ToLower(name), format.Extension)
-	// Flow, the type checker, has files such as index.js.flow.
-	return found && name[0] != '.' && !slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs"}, filepath.Ext(stem))
-}
+// variables gives a variable's value, and says whether it is set.
+type variables func(name string) (string, bool)
 
-// discover lists the flows at and under the paths.
-func discover(dir string, paths []string) (found []string, err error) {
-	if len(paths) == 0 {
-		paths = []string{"."}
+// load fills in a source, and names every mistake in it with its line.
+func load(s *source, variable variables) (*flow, []string) {
+	l := loader{flow: &flow{source: s}, variable: variable}
+	l.include(s, nil, host.DefaultSession)
+	if len(l.mistakes) == 0 {
+		l.checkOrder()
 	}
-	for _, written := range paths {
-		root := home.Resolve(dir, written)
-		if info, err := os.Stat(root); err != nil {
-			return nil, fault.File(err, "find flows")
-		} else if !info.IsDir() {
-			found = append(found, root)
-			continue
+	return l.flow, l.mistakes
+}
+
+type loader struct {
+	*flow
+	variable variables
+	mistakes []string
+	included int
+}
+
+func (l *loader) include(s *source, via results.Place, user string) {
+	for _, written := range s.lines {
+		one := line{Line: written.Line, place: append(slices.Clone(via), results.FileLine{File: s.name, Line: written.Number}), dir: s.dir, user: user}
+		if l.included++; l.included > mostLines {
+			l.mistakes = []string{fmt.Sprintf("%s: with the files that it uses, it has over %d lines", l.name, mostLines)}
+			return
 		}
-		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-			if err != nil {
-				return err
-			}
-			// Another worktree inside this one has flows of its own.
-			name := entry.Name()
-			if entry.IsDir() && path != "." && (name == "node_modules" || name[0] == '.' && name != ".agent-browser" || files.Exists(filepath.Join(root, path, ".git"))) {
-				return fs.SkipDir
-			}
-			if !entry.IsDir() && isFlow(name) {
-				found = append(found, filepath.Join(root, path))
-			}
-			return nil
-		})
+		var err error
+		if written.use != nil {
+			err = l.addUse(one, written.use)
+		} else {
+			err = l.add(one)
+		}
 		if err != nil {
-			return nil, fault.File(err, "find flows")
+			l.mistakes = append(l.mistakes, describeMistake(one.place.String(), err))
 		}
 	}
-	slices.Sort(found)
-	return slices.Compact(found), nil
 }
 
-// load reads a flow, and names every mistake in it with its line.
-func load(path, dir string, variable func(string) (string, bool)) (f flow, mistakes []string) {
-	f = flow{name: home.Shown(dir, path), dir: filepath.Dir(path)}
-	content, err := files.ReadText(path, largestFlow)
-	if err != nil {
-		return f, []string{fmt.Sprintf("%s: %v", f.name, err)}
+func (l *loader) addUse(one line, u *use) error {
+	if one.user = cmp.Or(u.Session, one.user); u.Once {
+		one.login = u.source
+		l.lines = append(l.lines, one)
+	} else {
+		l.include(u.source, one.place, one.user)
 	}
-	written, err := format.Parse(content)
-	if err != nil {
-		return f, []string{fmt.Sprintf("%s:%v", f.name, err)}
-	}
-	for _, one := range written {
-		if err := f.add(one, variable); err != nil {
-			failure := fault.From(err)
-			mistakes = append(mistakes, strings.TrimSuffix(fmt.Sprintf("%s:%d: %s (%s)", f.name, one.Number, strings.TrimSpace(failure.Message), failure.Hint), " ()"))
-		}
-	}
-	if len(mistakes) == 0 && (len(f.lines) == 0 || f.lines[0].Spec.Name != "open") {
-		first := append(f.lines, line{Line: format.Line{Number: 1}})[0]
-		mistakes = append(mistakes, fmt.Sprintf("%s:%d: a flow must begin with open", f.name, first.Number))
-	}
-	return f, mistakes
+	return files.CheckName("session", one.user)
 }
 
-func (f *flow) add(written format.Line, variable func(string) (string, bool)) (err error) {
-	var args []string
-	for _, word := range written.Words {
-		args = append(args, word.Expand(func(name string) string {
-			value, set := variable(name)
-			if f.secrets = append(f.secrets, value); !set {
+func (l *loader) add(one line) (err error) {
+	for _, word := range one.Words {
+		one.args = append(one.args, word.Expand(func(name string) string {
+			value, set := l.variable(name)
+			if !set {
 				err = fault.New(fault.Usage, "$%s is not set", name).WithHint("set it in the environment; for a plain $, use single quotes")
+			} else if name != format.Unique {
+				l.secrets = append(l.secrets, value)
 			}
 			return value
 		}))
@@ -131,41 +123,83 @@ func (f *flow) add(written format.Line, variable func(string) (string, bool)) (e
 	if err != nil {
 		return err
 	}
-	if args[0] == allowError {
-		if _, err := config.Matcher(args[1:]); err != nil || len(args) == 1 {
+	if one.args[0] == allowError {
+		if _, err := config.Matcher(one.args[1:]); err != nil || len(one.args) == 1 {
 			return fault.New(fault.Usage, "%s needs a text or a /regexp/", allowError).WithHint("as in: %s '401 POST /api/login'", allowError)
 		}
-		f.allowed = append(f.allowed, args[1:]...)
+		l.allowed = append(l.allowed, one.args[1:]...)
 		return nil
 	}
-	invocation, err := argv.Parse(registry.Dispatched, args)
-	if err != nil {
+	if one.Invocation, err = argv.Parse(registry.Dispatched, one.args); err != nil {
 		return err
 	}
-	// Each flow's session is closed for it.
-	if invocation.Spec.Name == "close" {
-		return nil
-	}
-	if err := checkFitsAFlow(invocation); err != nil {
+	if err := checkFitsAFlow(one.Invocation); err != nil {
 		return fault.New(fault.Usage, "%v", err)
 	}
-	f.lines = append(f.lines, line{written, invocation, args})
-	return nil
+	one.user = cmp.Or(command.CommonOf(one.Command).Session, one.user)
+	l.lines = append(l.lines, one)
+	return files.CheckName("session", one.user)
 }
 
 func checkFitsAFlow(invocation argv.Invocation) error {
 	open, _ := invocation.Command.(*loop.Open)
+	_, closes := invocation.Command.(*sessions.Close)
 	switch {
-	case invocation.Help != "" || invocation.Spec.Flow == command.NotInFlows:
+	case invocation.Help != "" || invocation.Spec.Flow == command.NotInFlows && !closes:
 		return fmt.Errorf("%s cannot be in a flow", text.Quote(invocation.Spec.Name))
-	case command.CommonOf(invocation.Command).Session != "" || open != nil && open.New:
-		return errors.New("a flow has one session, its own")
+	case open != nil && open.New:
+		return errors.New("a flow names its sessions: write -s NAME in place of --new")
 	case open != nil && (open.Serve != "" || open.UserDataDir != "" || open.SaveProfile || open.IsAttaching()):
 		return errors.New("a flow runs no shell and uses no browser but its own: give --serve or --connect to test")
 	}
 	return nil
 }
 
+// checkOrder finds a line that needs a page where its session has none, as after a misspelt -s.
+func (l *loader) checkOrder() {
+	hasPage := map[string]bool{}
+	for _, one := range l.lines {
+		closing, closes := one.Command.(*sessions.Close)
+		switch {
+		case closes && closing.All:
+			clear(hasPage)
+		case closes:
+			hasPage[one.user] = false
+		case one.login != nil || one.Spec.Name == "open":
+			hasPage[one.user] = true
+		case hasPage[one.user] || slices.Contains(preparing, one.Spec.Name):
+		case one.user == host.DefaultSession:
+			l.mistakes = append(l.mistakes, fmt.Sprintf("%s: %s needs a page: a flow must begin with open, and open again after close", one.place, one.Spec.Name))
+			return
+		default:
+			l.mistakes = append(l.mistakes, fmt.Sprintf("%s: session %s has no page: it must begin with open", one.place, text.Quote(one.user)))
+			return
+		}
+	}
+	if !slices.ContainsFunc(l.lines, func(one line) bool { return one.Spec.Name == "open" || one.Spec.Name == "fetch" || one.login != nil }) {
+		l.mistakes = append(l.mistakes, l.name+":1: a flow must begin with open")
+	}
+}
+
+// nextOpen is the open that gives a user their next page, from a line on, or nil.
+func (f *flow) nextOpen(from int, user string) *loop.Open {
+	for _, one := range f.lines[from:] {
+		if open, ok := one.Command.(*loop.Open); ok && one.user == user {
+			return open
+		} else if one.user == user && !slices.Contains(preparing, one.Spec.Name) {
+			break
+		}
+	}
+	return nil
+}
+
 func refuse(mistakes []string) error {
+	// Several flows may use one file.
+	seen := map[string]bool{}
+	mistakes = slices.DeleteFunc(mistakes, func(mistake string) bool {
+		repeats := seen[mistake]
+		seen[mistake] = true
+		return repeats
+	})
 	return fault.New(fault.Usage, "%s, so nothing was run", text.Count(len(mistakes), "mistake")).WithDetails(mistakes[:min(len(mistakes), 30)]...).WithHint("mend those lines")
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"agent-browser/internal/base/fault"
-	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/styled"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
@@ -16,165 +15,188 @@ import (
 	"agent-browser/internal/command/observe"
 	"agent-browser/internal/command/sessions"
 	"agent-browser/internal/flow/format"
+	"agent-browser/internal/flow/results"
+	"agent-browser/internal/report"
 )
 
-const (
-	pictureQuality = 70
-	keptFailures   = 100
-)
-
-// result is how one run of a flow went.
-type result struct {
-	File   string `json:"file"`
-	OK     bool   `json:"ok"`
-	Millis int64  `json:"ms"`
-	// The rest is set for a failure: where it was, and the report and picture at that moment.
-	Line       int          `json:"line,omitempty"`
-	Error      *fault.Error `json:"error,omitempty"`
-	Report     string       `json:"report,omitempty"`
-	Screenshot string       `json:"screenshot,omitempty"`
-
-	Steps []step `json:"-"`
-}
-
-// step is one line that was run.
-type step struct {
-	Number  int
-	Command string
-	OK      bool
-	Millis  int64
-	Output  []styled.Line
-	// Pictures are kept only for the HTML report.
-	Pictures []captioned
-}
-
-type captioned struct {
-	Caption string
-	Data    []byte
-}
-
-func (r *result) lines() []styled.Line {
-	if r.OK {
-		return styled.All(styled.Good, text.OneLine(fmt.Sprintf("PASS %s (%d ms)", r.File, r.Millis)))
-	}
-	last := r.Steps[len(r.Steps)-1]
-	lines := styled.All(styled.Bad, text.OneLine(fmt.Sprintf("FAIL %s:%d: %s", r.File, r.Line, last.Command)))
-	for _, line := range last.Output {
-		if line.Text != "" {
-			lines = append(lines, styled.Line{Text: "    " + line.Text, Tone: line.Tone})
-		}
-	}
-	if r.Screenshot != "" {
-		lines = append(lines, styled.Line{Text: "    Screenshot: " + r.Screenshot, Tone: styled.Plain})
-	}
-	return lines
-}
-
-// run is one flow under way, in a session of its own.
+// run is one flow under way.
 type run struct {
-	test    *Test
-	here    command.Surroundings
-	flow    flow
-	session string
+	*runner
+	*flow
+	id    string
+	users []*user
+	// current is the user of the latest line.
+	current *user
+	doubts  []results.Doubt
+	result  *results.Result
+	// endings is nil unless the flow is a shared login.
+	endings map[string]ending
 }
 
-func (r *run) send(ctx context.Context, parsed any) command.Reply {
-	return r.here.Runner.Run(ctx, r.request(parsed))
+func (r *runner) newRun(s *source, id string) *run {
+	f, _ := load(s, newVariables()) // Load has found any mistake
+	return &run{runner: r, flow: f, id: id, result: &results.Result{File: s.name, OK: true}}
 }
 
-func (r *run) request(parsed any) command.Request {
+func (r *run) send(ctx context.Context, u *user, parsed any) command.Reply {
+	return r.here.Runner.Run(ctx, r.request(u, r.dir, parsed))
+}
+
+func (r *run) request(u *user, dir string, parsed any) command.Request {
 	request := r.here.Request(r.here.Commands.SpecOf(parsed), parsed)
-	request.Session, request.Strict, request.Dir, request.Secrets = r.session, true, r.flow.dir, r.flow.secrets
-	request.Settings.IgnoreErrors = slices.Concat(request.Settings.IgnoreErrors, r.flow.allowed)
+	request.Session, request.Strict, request.Dir, request.Secrets = u.session, true, dir, r.secrets
+	request.InFlow.Origin = u.from.url
+	request.Settings.IgnoreErrors = slices.Concat(request.Settings.IgnoreErrors, r.allowed)
 	request.Settings.Screenshot.Type, request.Settings.Screenshot.Quality, request.Settings.Screenshot.FullPage = "jpeg", pictureQuality, false
 	return request
 }
 
-func (r *run) perform(ctx context.Context) *result {
+func (r *run) perform(ctx context.Context) *results.Result {
 	started := time.Now()
-	defer r.send(context.WithoutCancel(ctx), &sessions.Close{})
-	done := &result{File: r.flow.name, OK: true}
-	for i, l := range r.flow.lines {
-		current, failure := r.performLine(ctx, l)
-		if failure == nil && i == len(r.flow.lines)-1 {
-			failure = r.finish(ctx, &current)
+	for at, l := range r.lines {
+		began := time.Now()
+		current := results.Step{Place: l.place, Command: l.String()}
+		failure := r.performLine(ctx, at, &current)
+		if current.Millis == 0 {
+			current.Millis = time.Since(began).Milliseconds()
 		}
-		if failure != nil || r.test.Report != "" {
-			done.Steps = append(done.Steps, current)
+		if failure == nil && at == len(r.lines)-1 {
+			failure = r.end(ctx, &current)
 		}
-		if failure == nil {
-			continue
+		if current.OK = failure == nil; current.OK && !r.Evidence.Steps {
+			current.Output = nil
 		}
-		failure.Details = nil
-		done.OK, done.Line, done.Error = false, l.Number, failure
-		done.Report, _ = styled.Join(current.Output)
-		if picture := r.picture(ctx); picture != nil {
-			if dir, err := r.here.Project.PrivateDir("failures"); err == nil {
-				done.Screenshot, _ = files.WriteDated(dir, ".jpg", picture, keptFailures) // the failure is told without it
-			}
+		if r.result.Steps = append(r.result.Steps, current); failure != nil {
+			r.fail(ctx, current, failure)
+			break
 		}
-		break
 	}
-	done.Millis = time.Since(started).Milliseconds()
-	return done
+	if r.result.OK && r.Evidence.LastPicture && r.current != nil && r.current.hasPage {
+		r.result.LastPicture = r.picture(ctx, r.current)
+	}
+	for _, u := range r.users {
+		r.release(ctx, u)
+	}
+	r.result.Millis = time.Since(started).Milliseconds()
+	return r.result
 }
 
-func (r *run) performLine(ctx context.Context, l line) (step, *fault.Error) {
-	started, parsed := time.Now(), l.Command
-	if shot, isShot := parsed.(*observe.Screenshot); isShot {
-		own := *shot
-		own.UpdateBaseline, parsed = shot.Baseline != "" && r.test.UpdateBaselines, &own
+func (r *run) performLine(ctx context.Context, at int, current *results.Step) *fault.Error {
+	l := r.lines[at]
+	if l.login != nil {
+		return r.useOnce(ctx, l, current)
 	}
-	reply := r.send(ctx, parsed)
-	current := step{Number: l.Number, Command: text.Clip(l.shown(reply), 500)}
+	if closing, ok := l.Command.(*sessions.Close); ok {
+		for _, u := range r.users {
+			if !closing.All && u.name != l.user {
+				continue
+			}
+			// A login that ends with close has still signed in.
+			if r.endings != nil && at == len(r.lines)-1 {
+				break
+			}
+			if failure := r.closeUser(ctx, u.name, current); failure != nil {
+				return failure
+			}
+		}
+		return nil
+	}
+	return r.performCommand(ctx, at, current)
+}
+
+func (r *run) performCommand(ctx context.Context, at int, current *results.Step) *fault.Error {
+	l, started := r.lines[at], time.Now()
+	u := r.user(l.user)
+	r.current = u
+	reply := r.prepare(ctx, u, at)
+	if reply.Failure == nil {
+		reply = r.here.Runner.Run(ctx, r.request(u, l.dir, r.adjust(u, l.Command)))
+		current.Command = text.Clip(l.shown(reply), 500)
+	} else {
+		// Only running the line shows which of its words are secret.
+		current.Command = l.Spec.Name
+	}
+	if l.Spec.Name == "open" {
+		u.started, u.hasPage = true, true
+	}
 	taken, _ := reply.Result.(*observe.Picture)
 	if taken != nil && taken.Data != nil {
 		reply.Text = ""
 	}
 	current.Output = append(reply.Lines(), reply.FailureLines()...)
-	failure := reply.Failure
 	// A command that prints no report cannot tell of the page when it fails.
-	if !reply.FailureShown && failure != nil {
-		current.Output = append(current.Output, r.send(ctx, &loop.State{}).Lines()...)
+	if !reply.FailureShown && reply.Failure != nil && u.hasPage {
+		current.Output = append(current.Output, r.send(ctx, u, &loop.State{}).Lines()...)
 	}
-	if current.OK, current.Millis = failure == nil, time.Since(started).Milliseconds(); r.test.Report != "" {
-		current.Pictures = r.pictures(ctx, cmp.Or(taken, &observe.Picture{}))
-	}
-	return current, failure
-}
-
-// finish lets the work that the steps left run, and fails the last line if that, or a line with no report, caused an error.
-func (r *run) finish(ctx context.Context, last *step) *fault.Error {
-	request := r.request(&loop.Expect{Wait: loop.Wait{Conditions: loop.Conditions{NoErrors: true}, Reporting: command.Reporting{NoState: true}}})
-	request.EndsFlow = true
-	reply := r.here.Runner.Run(ctx, request)
-	if reply.Failure != nil {
-		last.OK, last.Output = false, slices.Concat(styled.All(styled.Plain, "At the end of the flow:"), reply.Lines(), reply.FailureLines())
+	r.noteDoubts(l, reply)
+	if current.Millis = time.Since(started).Milliseconds(); r.Evidence.StepPictures && u.hasPage {
+		current.Pictures = r.pictures(ctx, u, cmp.Or(taken, &observe.Picture{}))
 	}
 	return reply.Failure
 }
 
-// picture is nil where none can be taken, as under a dialog.
-func (r *run) picture(ctx context.Context) []byte {
-	if taken, ok := r.send(ctx, &observe.Screenshot{Common: command.Common{Timeout: 3000}}).Result.(*observe.Picture); ok {
-		return taken.Data
+// adjust returns a line's command as this run is to send it.
+func (r *run) adjust(u *user, parsed any) any {
+	switch typed := parsed.(type) {
+	case *observe.Screenshot:
+		own := *typed
+		own.UpdateBaseline = own.Baseline != "" && r.UpdateBaselines
+		return &own
+	case *loop.Open:
+		// The context has started from the profile already, and loading it again would undo the lines since.
+		if u.started && !u.hasPage {
+			own := *typed
+			own.Profile = ""
+			return &own
+		}
+	}
+	return parsed
+}
+
+// noteDoubts keeps the steps that passed, but may not have done what the flow's author meant.
+func (r *run) noteDoubts(l line, reply command.Reply) {
+	done, _ := reply.Result.(*report.Report)
+	if done == nil {
+		return
+	}
+	for _, step := range done.Steps {
+		if step.Inexact != "" {
+			r.doubts = append(r.doubts, results.Doubt{Place: l.place, Text: fmt.Sprintf("%s matched %s, which is not an exact match", step.Action, step.Inexact)})
+		}
+		if step.NoEffect {
+			r.doubts = append(r.doubts, results.Doubt{Place: l.place, Text: step.Action + " had no effect"})
+		}
+	}
+}
+
+// end judges every user after the last line.
+func (r *run) end(ctx context.Context, last *results.Step) *fault.Error {
+	for _, u := range r.users {
+		if failure := r.finish(ctx, u, "At the end of the flow", last); failure != nil {
+			return failure
+		}
+		if r.endings == nil {
+			continue
+		}
+		if failure := fault.From(r.keepEnding(ctx, u.name, u)); failure != nil {
+			last.Output = append(styled.All(styled.Plain, "Its login could not be read:"), report.FailureLines(failure)...)
+			return failure
+		}
 	}
 	return nil
 }
 
-func (r *run) pictures(ctx context.Context, compared *observe.Picture) (all []captioned) {
-	for _, file := range [][2]string{{"Baseline", compared.Baseline}, {"Actual", compared.Actual}, {"Difference", compared.Diff}} {
-		if data, err := files.Read(file[1], largestFlow*16); err == nil {
-			all = append(all, captioned{file[0], data})
-		}
+func (r *run) fail(ctx context.Context, last results.Step, failure *fault.Error) {
+	done := r.result
+	done.OK, done.Line, done.Doubts = false, last.Place[0].Line, r.doubts
+	done.Error = &fault.Error{Code: failure.Code, Message: failure.Message, Hint: failure.Hint}
+	done.Report, _ = styled.Join(last.Output)
+	if len(last.Place) > 1 {
+		done.Chain = last.Place
 	}
-	if len(all) > 0 {
-		return all
+	if done.Screenshot == "" && r.current != nil && r.current.hasPage {
+		r.keepFailurePicture(ctx, r.current)
 	}
-	if picture := r.picture(ctx); picture != nil {
-		return []captioned{{Data: picture}}
-	}
-	return nil
 }
 
 // shown is the line as it was written, with any secret that it spells out masked.
@@ -182,7 +204,7 @@ func (l line) shown(reply command.Reply) string {
 	masked := format.Line{}
 	for i, word := range l.Words {
 		// A variable's name gives nothing away.
-		if !slices.ContainsFunc(word, func(part format.Part) bool { return part.Variable != "" }) {
+		if !word.HasVariable() {
 			word = format.Word{{Text: reply.MaskArgument(l.args[i])}}
 		}
 		masked.Words = append(masked.Words, word)

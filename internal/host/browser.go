@@ -73,6 +73,15 @@ func (s *Slot) move(ctx context.Context, start Start, note string) (err error) {
 	return s.startAnew(ctx, start, note+"; cookies and storage were carried over, but not other tabs, mocks or emulation")
 }
 
+// Login reads the session's cookies and storage.
+func (s *Slot) Login(ctx context.Context) (login *profile.Login, err error) {
+	err = s.StartedTurn(ctx, LoginLimit, func() (err error) {
+		login, err = readLogin(ctx, s.View().Session, LoginLimit)
+		return err
+	})
+	return login, err
+}
+
 // readLogin first frees the page, since a dialog or a loop would keep its storage from being read.
 func readLogin(ctx context.Context, from *session.Session, limit time.Duration) (*profile.Login, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)

@@ -111,13 +111,23 @@ func excerpt(request journal.Request) string {
 	return text.Clip(text.Collapse(body), longestExcerpt)
 }
 
+// RequestEntry is a request as an error.
+func RequestEntry(r journal.Request) Entry {
+	return Entry{Text: excerpt(r), Status: r.Status, Method: r.Method, URL: r.URL, Failure: r.Failure, Mocked: r.Mocked, Stack: r.Frames}
+}
+
+// Ignores says whether the settings or the flow let an error through.
+func (o Options) Ignores(entry Entry) bool {
+	return o.Ignore != nil && (o.Ignore(entry.Headline("")) || o.Ignore(entry.Headline(entry.URL)))
+}
+
 func entryOf(problem journal.Problem, longest int) Entry {
 	var samples []Entry
 	for _, m := range problem.Messages {
 		samples = append(samples, Entry{Text: text.Clip(withoutAdvice(m.Text), longest), Stack: m.Frames})
 	}
 	for _, r := range problem.Requests {
-		samples = append(samples, Entry{Text: excerpt(r), Status: r.Status, Method: r.Method, URL: r.URL, Failure: r.Failure, Mocked: r.Mocked, Stack: r.Frames})
+		samples = append(samples, RequestEntry(r))
 	}
 	entry := samples[0]
 	entry.Count, entry.Stamp, entry.New = problem.Count, problem.Stamp, problem.New
@@ -144,7 +154,7 @@ func GatherErrors(ctx context.Context, s *session.Session, options Options, take
 	for _, problem := range problems {
 		entry := entryOf(problem, longest)
 		switch {
-		case options.Ignore != nil && (options.Ignore(entry.Headline("")) || options.Ignore(entry.Headline(entry.URL))):
+		case options.Ignores(entry):
 			continue
 		case !entry.New && !options.AllErrors:
 			found.Earlier++

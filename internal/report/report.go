@@ -65,6 +65,8 @@ type Step struct {
 	// Details say what was acted on, and what was read back.
 	Details  []string `json:"details,omitempty"`
 	NoEffect bool     `json:"noEffect,omitempty"`
+	// Inexact names the element, where its target was only a part of its text.
+	Inexact string `json:"inexact,omitempty"`
 }
 
 // Outcome is what a command did.

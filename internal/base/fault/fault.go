@@ -84,7 +84,7 @@ var Meanings = []Meaning{
 	{ServerFailed, ExitFailed, "The dev server did not start, has ended, or is not ours."},
 	{Unsupported, ExitFailed, "An attached browser cannot do that, or a guest may not."},
 	{ScriptFailed, ExitFailed, "A script threw, or the browser refused a CDP call."},
-	{RequestFailed, ExitFailed, "A fetch got no response."},
+	{RequestFailed, ExitFailed, "A fetch got no response or, in a flow, a 4xx or 5xx."},
 	{ImageDiffers, ExitFailed, "The screenshot is not like its baseline."},
 	{TestFailed, ExitFailed, "A flow failed, or none was found; or doctor found a fault."},
 	{FileError, ExitFailed, "A file could not be read or written."},

@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
+	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/base/text"
@@ -15,6 +17,9 @@ import (
 	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/command"
 	"agent-browser/internal/flow/export"
+	"agent-browser/internal/flow/format"
+	"agent-browser/internal/report"
+	"agent-browser/session/journal"
 )
 
 // Fetch makes an HTTP request with the session's cookies.
@@ -81,12 +86,17 @@ func (f *Fetch) Run(ctx context.Context, c *command.Call) (*fetched, error) {
 	if err != nil {
 		return nil, err
 	}
+	cookies := cookieValues(ctx, c)
 	response, err := c.Session().HTTP(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if request.Method == http.MethodGet || response.Status >= 400 {
+	// A GET can sign in.
+	if request.Method == http.MethodGet && slices.Equal(cookies, cookieValues(ctx, c)) || response.Status >= 400 {
 		c.OnlyRead()
+	}
+	if failure := refusal(request, response, c.Report); failure != nil {
+		return nil, failure
 	}
 	result := &fetched{Status: response.Status, URL: response.URL, Headers: response.Headers, Moved: strings.TrimSuffix(response.URL, "/") != strings.TrimSuffix(request.URL, "/")}
 	if f.Output == "" {
@@ -95,6 +105,30 @@ func (f *Fetch) Run(ctx context.Context, c *command.Call) (*fetched, error) {
 	}
 	result.File = home.Resolve(c.Dir, f.Output)
 	return result, files.Write(result.File, response.Body)
+}
+
+func cookieValues(ctx context.Context, c *command.Call) (values []string) {
+	cookies, _ := c.Session().Browser.Cookies(ctx) // the request itself meets any failure
+	for _, cookie := range cookies {
+		values = append(values, cookie.Name+"="+cookie.Value)
+	}
+	slices.Sort(values)
+	return values
+}
+
+// refusal fails a flow's request as the page's own would fail it.
+func refusal(request driver.HTTPRequest, response driver.HTTPResponse, options report.Options) error {
+	if !options.Strict || response.Status < 400 {
+		return nil
+	}
+	entry := report.RequestEntry(journal.Request{
+		Method: request.Method, URL: request.URL, Status: response.Status, MIMEType: response.Headers["content-type"], ResponseBody: text.OfBytes(response.Body),
+	})
+	if options.Ignores(entry) {
+		return nil
+	}
+	return fault.New(fault.RequestFailed, "%s", strings.TrimPrefix(entry.Headline(request.URL), "Network: ")).
+		WithHint("if that answer is expected, add the line: allow-error %s", format.Quote(fmt.Sprint(response.Status, " ", request.Method, " ", urls.Relative(request.URL, request.URL))))
 }
 
 // Export implements export.Line.

@@ -25,6 +25,7 @@ import (
 	"agent-browser/internal/command"
 	"agent-browser/internal/flow/export"
 	"agent-browser/internal/flow/format"
+	"agent-browser/internal/flow/recording"
 	"agent-browser/internal/host"
 	"agent-browser/internal/profile"
 	"agent-browser/internal/report"
@@ -92,11 +93,16 @@ func (*Open) Duration(timeout time.Duration) time.Duration {
 
 // Perform implements command.Reporter.
 func (o *Open) Perform(ctx context.Context, c *command.Call) (outcome report.Outcome, err error) {
+	before := c.View()
 	if o.URL, err = c.Paths().Resolve(o.URL); err == nil {
 		err = o.prepare(ctx, c)
 	}
-	if err != nil {
+	if err != nil || c.InFlow.StartsOnly {
 		return outcome, err
+	}
+	// A flag that a flow leaves out, such as --headed, has cost the session its mocks and tabs.
+	if before != nil && before != c.View() && o.Profile == "" && before.Session.Browser.Options().Identity == c.Session().Browser.Options().Identity {
+		c.Slot.Recording.Add(recording.Line{Command: "restart"})
 	}
 	pointToNotes(c, o.URL)
 	c.Slot.MarkSteps(c.Dir)
@@ -129,6 +135,8 @@ func (o *Open) prepare(ctx context.Context, c *command.Call) (err error) {
 func (o *Open) login(c *command.Call, options browser.Options) (*profile.Login, error) {
 	current, savesBack := c.Slot.Profile()
 	switch profiles := c.Host.Profiles(); {
+	case c.InFlow.Login != nil && o.Profile == "":
+		return c.InFlow.Login, nil
 	case o.SaveProfile && o.Profile+current == "":
 		return nil, command.Usage("--save-profile needs a profile to save to").WithHint("add --profile NAME")
 	case o.Profile != "" && options.UserDataDir != "":

@@ -7,10 +7,13 @@ import (
 	"time"
 
 	"agent-browser/actions"
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/flow/export"
 	"agent-browser/internal/report"
 	"agent-browser/internal/target"
+	"agent-browser/session"
 	"agent-browser/state"
 	"agent-browser/wait"
 )
@@ -145,16 +148,29 @@ func (w *Wait) Perform(ctx context.Context, c *command.Call) (outcome report.Out
 		})
 	}
 	late := wait.LateWork{LongestTimer: wait.LaterTimers, Ignore: c.Report.Ignore}
-	if c.EndsFlow {
+	if c.InFlow.Ends {
 		late.LongestTimer = wait.FinalTimers
 	}
 	outcome.Steps, outcome.Failure = wait.Until(ctx, turn, conditions, late, c.Limit)
 	if first == nil {
 		return outcome, outcome.Failure
 	}
+	if c.InFlow.Ends && outcome.Failure == nil {
+		outcome.Failure = unansweredDialog(first.Session)
+	}
 	w.conceal(c, fields)
 	outcome.Pending = first.Session.StillPending()
 	return outcome, nil
+}
+
+// unansweredDialog fails a flow that ends with a question open, in any tab, since what the answer would set off never ran.
+func unansweredDialog(s *session.Session) error {
+	for _, tab := range s.Tabs() {
+		if dialog := tab.Tab.Location().Dialog; dialog != nil {
+			return fault.New(fault.DialogOpen, "a %s dialog was never answered: %s", dialog.Type, text.Quote(dialog.Message)).WithHint("add the line `act dialog:accept` or `act dialog:dismiss`")
+		}
+	}
+	return nil
 }
 
 // conceal hides each --value that is a secret field's or, as its field was never found, may be.

@@ -53,7 +53,7 @@ var Dispatched = command.Registry{
 	command.Declare((*flows.Save).Run, "flow save", command.NeedsSession, "Write the session's steps as a flow.", "flow save login.flow"),
 	command.Declare((*sessions.List).Run, "sessions", command.NeedsNothing, "List this project's sessions.", "sessions"),
 	command.Declare((*sessions.Status).Run, "status", command.NeedsNothing, "Describe the daemon and the session.", "status"),
-	command.DeclareReporter[sessions.Restart]("restart", command.NeedsSession, "Move the session to a new browser, keeping its login.", "restart"),
+	command.DeclareReporter[sessions.Restart]("restart", command.NeedsSession, "Move the session to a new browser, keeping its login.", "restart").InFlows(command.Changes),
 	command.Declare((*sessions.Close).Run, "close", command.NeedsNothing, "End the session; the last one stops the daemon.", "close --all"),
 }
 

@@ -182,7 +182,7 @@ func (*Close) IgnoresSettings() {}
 
 // Restart gives a session a new browser context, and loads its page again.
 type Restart struct {
-	command.Reporting
+	command.Reporting `replay:"-"`
 	command.Common
 }
 

@@ -18,6 +18,9 @@ import (
 // Extension ends the name of a flow.
 const Extension = ".flow"
 
+// Unique names the variable whose value is new in each run of a flow.
+const Unique = "UNIQUE"
+
 // An exported flow keeps its variables as names. These private-use characters bracket one while its line is parsed.
 const (
 	VariableStart = "\ue000"
@@ -51,10 +54,18 @@ func (w Word) Expand(variable func(name string) string) string {
 	return out.String()
 }
 
+// HasVariable says whether any part is a variable.
+func (w Word) HasVariable() bool {
+	return slices.ContainsFunc(w, func(part Part) bool { return part.Variable != "" })
+}
+
 // Quote writes text as one word.
 func Quote(s string) string { return Word{{Text: s}}.String() }
 
 func (w Word) String() string {
+	if len(w) == 0 {
+		return "''"
+	}
 	var out strings.Builder
 	for i, part := range w {
 		switch {

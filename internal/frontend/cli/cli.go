@@ -74,8 +74,14 @@ func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
 		return command.Reply{Text: argv.Program + " " + daemon.Version()}
 	}
 	invocation, err := argv.Parse(Specs(), args)
+	refuse := func(reason error) command.Reply {
+		if refusable, ok := invocation.Command.(command.Refusable); ok {
+			refusable.Refused(reason)
+		}
+		return command.NewReply("", nil, reason, *asJSON)
+	}
 	if err != nil {
-		return command.NewReply("", nil, err, *asJSON)
+		return refuse(err)
 	}
 	if *asJSON = command.CommonOf(invocation.Command).JSON; invocation.Help != "" {
 		return command.Reply{Text: invocation.Help}
@@ -83,7 +89,7 @@ func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
 	caller, project, err := command.NewCaller()
 	// Broken settings must not stand between the user and close or doctor.
 	if _, tolerant := invocation.Command.(command.IgnoresSettings); err != nil && !tolerant {
-		return command.NewReply("", nil, err, *asJSON)
+		return refuse(err)
 	}
 	client := daemon.Client{Project: project}
 	local, isLocal := invocation.Command.(command.Local)
