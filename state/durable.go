@@ -33,19 +33,25 @@ func (m Match) Durable(address page.Address) func() string {
 		switch {
 		case own != "":
 			return own
-		case address.TestID != "":
-			return "testid=" + target.QuoteValue(address.TestID)
-		case scoped != "":
+		case scoped != "" && address.TestID == "":
 			return scoped
 		}
-		var links []string
-		for _, css := range address.CSS {
-			links = append(links, "css="+target.QuoteValue(css))
-		}
-		return strings.Join(links, " >> ")
+		return TargetAt(address)
 	})
 	go durable()
 	return durable
+}
+
+// TargetAt is a target for an element's address.
+func TargetAt(address page.Address) string {
+	if address.TestID != "" {
+		return "testid=" + target.QuoteValue(address.TestID)
+	}
+	var links []string
+	for _, css := range address.CSS {
+		links = append(links, "css="+target.QuoteValue(css))
+	}
+	return strings.Join(links, " >> ")
 }
 
 func roleTarget(role, name string) string {

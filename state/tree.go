@@ -4,6 +4,7 @@ package state
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,7 +43,8 @@ func (n *Node) Element() session.Element { return session.Element{Document: n.do
 // Tree is a tab's page at one moment.
 type Tree struct {
 	page.Snapshot
-	Nodes []Node
+	Nodes   []Node
+	Defects []Defect
 
 	tab       int
 	top       *session.Document
@@ -81,6 +83,16 @@ func readPart(ctx context.Context, document *session.Document, reading page.Read
 		}
 	}
 	return p, err
+}
+
+// inOrder lists the frames that could be read.
+func (p *part) inOrder() (frames []*part) {
+	for _, i := range slices.Sorted(maps.Keys(p.frames)) {
+		if p.frames[i] != nil {
+			frames = append(frames, p.frames[i])
+		}
+	}
+	return frames
 }
 
 // summary counts the documents, and says whether any changed.
@@ -128,7 +140,7 @@ func readTree(ctx context.Context, tab *session.Tab, previous *Tree, reading pag
 	if err != nil {
 		return nil, err
 	}
-	tree := &Tree{Snapshot: root.Snapshot, tab: tab.ID, top: top}
+	tree := &Tree{Snapshot: root.Snapshot, Defects: root.defects(), tab: tab.ID, top: top}
 	tree.documents, tree.Changed = root.summary()
 	if tree.Changed = tree.Changed || previous == nil || previous.top != top || previous.documents != tree.documents; tree.Changed {
 		tree.SetNodes(root.appendTo(nil, nil))

@@ -18,6 +18,8 @@ type View struct {
 	pages    map[int]*shownPage
 	shownTab int
 	latest   *Tree
+	// defects holds, for each tab, the layout defects that were shown, and whether the last tree had each.
+	defects map[int]map[defectKey]bool
 	// used lists the refs that the current batch has acted on since the page was last read.
 	used  []string
 	typed []typedField
@@ -37,7 +39,7 @@ type shownPage struct {
 
 // NewView starts with nothing shown.
 func NewView(s *session.Session) *View {
-	return &View{Session: s, pages: map[int]*shownPage{}}
+	return &View{Session: s, pages: map[int]*shownPage{}, defects: map[int]map[defectKey]bool{}}
 }
 
 // Read reads the current tab.
@@ -133,6 +135,7 @@ func (v *View) number(t *Tree) *shownPage {
 		for id := range v.pages {
 			if id != t.tab && !slices.ContainsFunc(open, func(tab session.TabInfo) bool { return tab.ID == id }) {
 				delete(v.pages, id)
+				delete(v.defects, id)
 			}
 		}
 	}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/config"
+	"agent-browser/internal/finding"
 	"agent-browser/internal/page"
 	"agent-browser/internal/report"
 	"agent-browser/state"
@@ -36,6 +38,12 @@ func (c *Call) reportOptions(command any, request Request) report.Options {
 		matches, _ := config.Matcher(c.Settings.IgnoreErrors) // checked when the settings were read
 		// A pattern may have been copied from a masked report.
 		options.Ignore = func(headline string) bool { return matches(headline) || matches(c.Session().Secrets.Text(headline)) }
+	}
+	if len(c.Settings.IgnoreFindings) > 0 {
+		matches, _ := config.Matcher(c.Settings.IgnoreFindings) // checked when the settings were read
+		options.IgnoreFinding = func(f finding.Finding) bool {
+			return slices.ContainsFunc([]string{f.String(), c.Session().Secrets.Text(f.String()), f.Rule}, func(s string) bool { return s != "" && matches(s) })
+		}
 	}
 	return options
 }

@@ -34,6 +34,7 @@ type Settings struct {
 	BaseURL          string     `json:"baseURL" env:"BASE_URL" help:"What a URL that starts with / is relative to."`
 	Serve            string     `json:"serve" env:"SERVE" help:"The command that starts the app's dev server."`
 	IgnoreErrors     []string   `json:"ignoreErrors" env:"IGNORE_ERRORS" help:"Errors that contain one of these texts, or match one written as /regexp/, are left out."`
+	IgnoreFindings   []string   `json:"ignoreFindings" env:"IGNORE_FINDINGS" help:"The same for the findings of Layout: and audit, and for the ids of axe-core's rules."`
 	MaxChars         int        `json:"maxChars" env:"MAX_CHARS" min:"200" max:"100000000" help:"The most characters in a report."`
 	Screenshot       Screenshot `json:"screenshot" env:"SCREENSHOT"`
 	ServerHost       string     `json:"serverHost" env:"SERVER_HOST" help:"Where the server command listens."`
@@ -53,7 +54,7 @@ type Screenshot struct {
 func Defaults() Settings {
 	return Settings{
 		Headless: true, ViewportWidth: 1280, ViewportHeight: 720, IdleTimeout: 30 * 60 * 1000, MaxChars: 8000,
-		IgnoreErrors: []string{}, Screenshot: Screenshot{Type: "png", Quality: 80, Keep: 20}, ServerHost: "127.0.0.1", ServerPort: 3790,
+		IgnoreErrors: []string{}, IgnoreFindings: []string{}, Screenshot: Screenshot{Type: "png", Quality: 80, Keep: 20}, ServerHost: "127.0.0.1", ServerPort: 3790,
 	}
 }
 
@@ -211,7 +212,7 @@ func Matcher(patterns []string) (func(string) bool, error) {
 	var compiled []*regexp.Regexp
 	for _, pattern := range patterns {
 		if strings.TrimSpace(pattern) == "" {
-			return nil, errors.New("has an empty pattern, which would match every error")
+			return nil, errors.New("has an empty pattern, which would match everything")
 		}
 		source := regexp.QuoteMeta(pattern)
 		if len(pattern) > 2 && pattern[0] == '/' && pattern[len(pattern)-1] == '/' {

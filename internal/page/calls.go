@@ -65,6 +65,8 @@ type Calls struct {
 
 	// Inspect looks at an element, and moves nothing.
 	Inspect func(ctx context.Context, id int, asked Questions) (Inspection, error)
+	// Defects checks the layout of the whole document, or of one element unless id is 0.
+	Defects func(ctx context.Context, id int) ([]Defect, error)
 	// Boxes measures elements.
 	Boxes func(ctx context.Context, ids []int) ([]Box, error)
 	// FrameOrigin is where a frame element's viewport begins.

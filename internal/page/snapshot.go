@@ -45,6 +45,8 @@ type Snapshot struct {
 	Above      int         `json:"above"`
 	Below      int         `json:"below"`
 	BuildError *BuildError `json:"buildError,omitempty"`
+	// Defects are those that are known, from this and earlier looks at the viewport and at what changed.
+	Defects []Defect `json:"defects,omitempty"`
 	// Changed means that Nodes differ from those of the previous Snapshot.
 	Changed bool `json:"-"`
 }

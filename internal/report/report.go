@@ -13,6 +13,7 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/styled"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/finding"
 	"agent-browser/internal/page"
 	"agent-browser/session"
 	"agent-browser/state"
@@ -29,13 +30,15 @@ type Options struct {
 	Budget int
 	// WithElements lists the printed controls as data too, which only JSON shows.
 	WithElements bool
-	// AllErrors includes this document's errors that were reported before.
+	// AllErrors includes this document's errors and layout findings that were reported before.
 	AllErrors bool
 	// Began is when the command did.
 	Began time.Time
 	// Strict makes a new error a failure.
 	Strict bool
 	Ignore func(headline string) bool
+	// IgnoreFinding, unless it is nil, says which findings are left out.
+	IgnoreFinding func(finding.Finding) bool
 	// Rebuilding is what the dev server still had under way when the command began, or "".
 	Rebuilding string
 	// NeedsCurrentCode makes it a failure that the page runs code which has since been edited.
@@ -109,7 +112,11 @@ type Report struct {
 	Steps  []Step `json:"steps"`
 	State  *Page  `json:"state,omitempty"`
 	Events Events `json:"events,omitzero"`
-	Errors Errors `json:"errors"`
+	// Layout holds the first findings, and MoreLayout counts the rest. They are the new ones, unless AllLayout is set.
+	Layout     []finding.Finding `json:"layout,omitempty"`
+	MoreLayout int               `json:"moreLayout,omitempty"`
+	AllLayout  bool              `json:"-"`
+	Errors     Errors            `json:"errors"`
 	// Warnings counts the new ones in the console.
 	Warnings int `json:"warnings,omitempty"`
 
@@ -154,6 +161,7 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 	}
 	if t != nil {
 		r.addSnapshot(t)
+		r.addLayout(ctx, v, t, options)
 	}
 	if options.ServerLog != nil && (r.BuildError != nil && len(outcome.Steps)+len(outcome.OnlyStep) > 0 || r.Errors.HasServerError()) {
 		r.Errors.Server = options.ServerLog()

@@ -8,6 +8,7 @@ import (
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
+	"agent-browser/internal/finding"
 	"agent-browser/internal/page"
 	"agent-browser/internal/secret"
 	"agent-browser/internal/target"
@@ -44,6 +45,7 @@ type inspected struct {
 	Value      string             `json:"value,omitempty" mask:"by=IsSecret"`
 	Attributes map[string]*string `json:"attributes"`
 	Problems   []string           `json:"problems"`
+	Layout     []finding.Finding  `json:"layout,omitempty"`
 	// Source is the component that rendered it, and then those above that one.
 	Source []session.Source  `json:"source,omitempty"`
 	Text   *string           `json:"text,omitempty" mask:"shown"`
@@ -149,6 +151,9 @@ func (i *Inspect) inspect(ctx context.Context, match state.Match, ref string) (i
 	if err == nil && !i.Text && !i.HTML && len(i.Attr)+len(i.CSS) == 0 {
 		e.Source, err = session.Element{Document: match.Document, ID: match.ID}.Sources(ctx)
 	}
+	if err == nil && !i.Text && !i.HTML && len(i.Attr)+len(i.CSS) == 0 {
+		e.Layout, err = layoutOf(ctx, match)
+	}
 	if i.Text {
 		e.Text = &facts.Text
 	}
@@ -204,7 +209,10 @@ func (e inspected) describe() []string {
 	for _, problem := range e.Problems {
 		lines = append(lines, "  "+text.OneLine(problem))
 	}
-	if len(e.Problems) == 0 {
+	for _, f := range e.Layout {
+		lines = append(lines, "  layout: "+f.String())
+	}
+	if len(e.Problems)+len(e.Layout) == 0 {
 		lines = append(lines, "  visible, enabled and uncovered")
 	}
 	return lines

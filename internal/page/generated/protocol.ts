@@ -86,6 +86,7 @@ export interface Calls {
   listPoint: (option: number) => Point | null | Promise<Point | null>;
   shownChoice: (id: number) => string | Promise<string>;
   inspect: (id: number, asked: Questions) => Inspection | Promise<Inspection>;
+  defects: (id: number) => Defect[] | Promise<Defect[]>;
   boxes: (ids: number[] | null) => Box[] | Promise<Box[]>;
   frameOrigin: (id: number) => Point | Promise<Point>;
   prepareForScreenshot: () => Point | Promise<Point>;
@@ -98,6 +99,20 @@ export interface Clock {
   lead: number;
   skipped: number;
   stirred: boolean;
+}
+
+export interface Defect {
+  symptom: Symptom;
+  subject: Named;
+  other?: Named;
+  cause: Named;
+  pixels: number;
+  vertical: boolean;
+  fits?: boolean;
+  values?: string[];
+  key: string;
+  alike: number;
+  sizedByScript: boolean;
 }
 
 export type Engine = "css" | "label" | "placeholder" | "role" | "testid" | "text";
@@ -180,6 +195,14 @@ export interface Match {
   control?: number;
   role?: string;
   name?: string;
+}
+
+export interface Named {
+  id: number;
+  role: string;
+  selector: string;
+  text: string;
+  box: Box;
 }
 
 export interface Node {
@@ -284,6 +307,7 @@ export interface Snapshot {
   above: number;
   below: number;
   buildError?: BuildError;
+  defects?: Defect[];
 }
 
 export interface SnapshotPatch extends Snapshot {
@@ -308,6 +332,8 @@ export interface StorageItem {
   key: string;
   value: string;
 }
+
+export type Symptom = "brokenImage" | "clipped" | "linesOverlap" | "obscured" | "offScreen" | "overlaps" | "scrollsSideways" | "spills" | "stretched" | "underBar" | "unreadable";
 
 export interface Text {
   text: string;

@@ -12,6 +12,7 @@ import { installGuard } from "./guard";
 import { ask, onLateWork } from "./hook";
 import { elementOf, idOf } from "./ids";
 import { boxOf, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
+import { defects } from "./layout/watch";
 import { dropPoint, throughFrame } from "./pointer";
 import { matchAt, matchByID, query } from "./query";
 import { nextFrame } from "./schedule";
@@ -54,6 +55,7 @@ const calls: Calls & StepCalls = {
   scroll,
   scrollIntoView,
   inspect,
+  defects,
   frameOrigin,
   prepareForScreenshot,
   readStorage,

@@ -3,6 +3,8 @@ import { BehindModal, InView, Row } from "../../generated/protocol";
 import type { Node as WireNode, Piece, Reading, SnapshotPatch } from "../../generated/protocol";
 import { paintedLines } from "./graphics";
 import { idOf, lend } from "./ids";
+import { Scene } from "./layout/scene";
+import { defectsAfterStep } from "./layout/watch";
 import { flatten } from "./lines";
 import type { Line } from "./lines";
 import { checkLiveRegions } from "./live";
@@ -63,10 +65,10 @@ function toWire(line: Line, depth: number, behind: boolean): WireNode {
   };
 }
 
-function gather(): WireNode[] {
+function gather(scene: Scene | undefined): WireNode[] {
   // Scripts put overlays beside the body too.
   const root = document.documentElement;
-  const roots = root ? walk(root, beginWalk()) : [];
+  const roots = root ? walk(root, beginWalk(), scene?.add) : [];
   if (root && !roots.length && window === top) roots.push(...paintedLines());
   const all: Line[] = [];
   const depths: number[] = [];
@@ -98,10 +100,11 @@ function readTree(have: number, reading: Reading) {
   const changed = takeChanged();
   if (reading === "thorough") forgetRows();
   if (have !== version) previous = [];
-  const nodes = reading === "lazy" && !changed && have === version && version > 0 ? undefined : gather();
+  const scene = reading === "lazy" ? undefined : new Scene();
+  const nodes = reading === "lazy" && !changed && have === version && version > 0 ? undefined : gather(scene);
   const patch = nodes ? patchTo(nodes) : [{ from: 0, count: previous.length }];
   previous = nodes ?? previous;
-  return { version: ++version, patch };
+  return { version: ++version, patch, defects: scene && defectsAfterStep(scene) };
 }
 
 /** `have` is the version that the daemon holds. One that is taken `ahead` comes before the daemon knows that the step is over. */

@@ -19,7 +19,20 @@ import { isOpen } from "./states";
 import type { Sight, Sights } from "./sight";
 
 /** Their children are fallback or internals, not content. */
-const OPAQUE = new Set(["input", "textarea", "select", "iframe", "frame", "canvas", "video", "audio", "object", "progress", "meter", "noscript"]);
+export const OPAQUE = new Set([
+  "input",
+  "textarea",
+  "select",
+  "iframe",
+  "frame",
+  "canvas",
+  "video",
+  "audio",
+  "object",
+  "progress",
+  "meter",
+  "noscript",
+]);
 
 const EMBEDDED_CONTROL = "a[href], button, input, select, [role=button], [role=checkbox]";
 
@@ -59,8 +72,8 @@ function reorder({ spans, sight }: Visit, lines: Line[]): void {
   });
 }
 
-/** With `restyled`, rows that are off screen and unchanged are taken from the last such walk. */
-export function walk(root: Element, restyled?: Set<Node>): Line[] {
+/** With `restyled`, rows that are off screen and unchanged are taken from the last such walk. `see` is told of each other element that is drawn. */
+export function walk(root: Element, restyled?: Set<Node>, see?: (el: Element, sight: Sight, depth: number) => void): Line[] {
   const above = parentOf(root);
   const rootParent = (above && sightOf(above)) ?? pageSight();
   const surfaces = new Set<Element | null>();
@@ -106,6 +119,7 @@ export function walk(root: Element, restyled?: Set<Node>): Line[] {
     if (inLongList && !isRestyled && takeRecalled(el, parent)) return;
     met.push(el);
     let sight = el === document.documentElement ? rootParent : lookAt(el, parent?.sight ?? rootParent);
+    const drawn = sight;
     if (!(sight?.visible && sight.hasArea) && (isField(el) || hasEditContext(el))) {
       const standIn = standInFor(el, sights);
       const seen = standIn && parent && (sightOf(standIn, sights) ?? parent.sight);
@@ -114,6 +128,7 @@ export function walk(root: Element, restyled?: Set<Node>): Line[] {
     // A dropdown that cannot be typed in may keep its input in a transparent wrapper.
     if (!sight && el.firstElementChild?.matches("input[role=combobox]")) enter(el.firstElementChild, parent);
     if (!sight || isBuildOverlay(el)) return forget(el);
+    if (drawn) see?.(el, drawn, stack.length);
     let role = sight.visible || sight.cutOffBy ? roleOf(el) : "";
     // A list or a dialog whose own box is cut off may still have content that is not.
     if (!sight.visible && !STRUCTURE_ROLES.has(role)) role = "";

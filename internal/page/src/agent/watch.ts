@@ -2,6 +2,7 @@
 import { closest, findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
 import { ask } from "./hook";
+import { noteLayoutChanges } from "./layout/changes";
 import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
 import { forgetRows, noteMutations, touch } from "./memo";
 import { describe, nameOf } from "./names";
@@ -46,6 +47,7 @@ function onMutations(records: MutationRecord[]): void {
   changed = true;
   rootsKnown &&= !records.some((record) => record.addedNodes.length);
   noteMutations(records);
+  noteLayoutChanges(records);
   checkLiveRegionsSoon();
   for (const wake of waiters) wake();
   const traced = ask("changed", +records.some(changesText)) ?? "unknown";

@@ -1,0 +1,135 @@
+// Package finding puts what is wrong with a page's layout or accessibility into words, and ties it to a ref and a line of source.
+package finding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/page"
+	"agent-browser/session"
+	"agent-browser/state"
+)
+
+// Kind is a class of findings.
+type Kind string
+
+// The values of Kind.
+const (
+	Sideways   Kind = "sideways"
+	CutOff     Kind = "cut_off"
+	Overlap    Kind = "overlap"
+	Spill      Kind = "spill"
+	OffScreen  Kind = "off_screen"
+	Image      Kind = "image"
+	Unreadable Kind = "unreadable"
+	Axe        Kind = "axe"
+	Keyboard   Kind = "keyboard"
+)
+
+// Finding is one cause of something that is wrong with a page.
+type Finding struct {
+	Kind Kind `json:"kind"`
+	// Rule is the id of an axe-core rule.
+	Rule    string `json:"rule,omitempty"`
+	Message string `json:"message" mask:"shown"`
+	// Target is the ref of the element that the message begins with, or else a selector.
+	Target string `json:"target"`
+	// Widths are the viewports in which it was found.
+	Widths []int `json:"widths"`
+	// Source is the file and line that rendered the cause, or "".
+	Source string `json:"source"`
+	// Alike counts the further elements that have it for the same reason.
+	Alike int `json:"alike,omitempty"`
+	// Scheme is "light" or "dark" for one that shows only in that colour scheme.
+	Scheme string `json:"scheme,omitempty"`
+	// MayComeFromResizing means that a script sized the element, and that the page might not have it if it were loaded at that width.
+	MayComeFromResizing bool `json:"mayComeFromResizing,omitempty"`
+
+	// IsRef says that Target is a ref.
+	IsRef bool `json:"-"`
+	// Key is the same for one finding at each width, and on each page that shares its markup.
+	Key string `json:"-"`
+
+	// The dispatcher's masked copy has none of these.
+	subject, cause session.Element
+}
+
+// New makes a finding whose message begins with its subject. The cause is the element of the same document that is to be changed.
+func New(kind Kind, key, message string, subject session.Element, cause int) Finding {
+	return Finding{Kind: kind, Key: key, Message: message, Widths: []int{}, subject: subject, cause: session.Element{Document: subject.Document, ID: cause}}
+}
+
+// Subject is the element that the finding is about.
+func (f Finding) Subject() session.Element { return f.subject }
+
+// String is the finding as one line.
+func (f Finding) String() string {
+	line := f.Message
+	if f.IsRef && f.Kind == Sideways {
+		line = strings.Replace(line, ": ", ": ref="+f.Target+" ", 1)
+	} else if f.IsRef {
+		line = "ref=" + f.Target + " " + line
+	}
+	if f.Source != "" {
+		line += " (" + f.Source + ")"
+	}
+	if f.Alike > 0 {
+		line += fmt.Sprintf(", and %d more like it", f.Alike)
+	}
+	return text.OneLine(line)
+}
+
+// Name is an element as a finding names it: by its role or its tag, and its text.
+func Name(element page.Named) string {
+	if element.Text == "" {
+		return strings.TrimSpace(element.Role + " " + selectorUnlessRole(element))
+	}
+	tag, _, _ := strings.Cut(strings.ReplaceAll(element.Selector, "#", "."), ".")
+	return cmp.Or(element.Role, tag) + " " + text.Quote(element.Text)
+}
+
+func selectorUnlessRole(element page.Named) string {
+	if element.Selector == element.Role {
+		return ""
+	}
+	return "<" + element.Selector + ">"
+}
+
+// Trace looks up the source of the finding. One whose element has gone keeps none.
+func (f *Finding) Trace(ctx context.Context) {
+	for _, element := range []session.Element{f.cause, f.subject} {
+		if sources, _ := element.Sources(ctx); len(sources) > 0 {
+			sources[0].Component = ""
+			f.Source = sources[0].String()
+		}
+		if f.Source != "" || f.cause == f.subject {
+			return
+		}
+	}
+}
+
+// Address gives the finding a selector as its target. One whose element has gone keeps none.
+func (f *Finding) Address(ctx context.Context) {
+	if address, err := f.subject.Document.Address(ctx, f.subject.ID); err == nil {
+		f.Target = state.TargetAt(address)
+	}
+}
+
+// GiveRefs makes its ref the target of each finding that is about a control. Naming a ref shows it to the caller.
+func GiveRefs(v *state.View, t *state.Tree, findings []Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	matches := make([]state.Match, len(findings))
+	for i, f := range findings {
+		matches[i].Element = f.subject
+	}
+	for i, ref := range v.RefsOf(t, matches) {
+		if ref != "" {
+			findings[i].Target, findings[i].IsRef = ref, true
+		}
+	}
+}

@@ -1,0 +1,35 @@
+// What has changed since the layout was last checked.
+
+const MOST_NOTED = 500;
+
+export interface Changes {
+  /** Elements that are new or restyled, with all that is in them. */
+  subtrees: Set<Node>;
+  /** Elements whose own children changed. */
+  parents: Set<Node>;
+  /** Too much changed to keep track, or the styles did. */
+  all: boolean;
+}
+
+const none = (all: boolean): Changes => ({ subtrees: new Set(), parents: new Set(), all });
+
+let changes = none(true);
+
+export function noteLayoutChanges(records: MutationRecord[]): void {
+  for (const { type, target, addedNodes } of records) {
+    changes.all ||= changes.subtrees.size + changes.parents.size + addedNodes.length > MOST_NOTED;
+    if (changes.all) return;
+    const owner = type === "characterData" ? target.parentNode : target;
+    changes.all = owner === document.head || owner?.nodeName === "STYLE" || owner?.nodeName === "LINK";
+    if (owner) (type === "attributes" ? changes.subtrees : changes.parents).add(owner instanceof ShadowRoot ? owner.host : owner);
+    for (const added of addedNodes) changes.subtrees.add(added);
+  }
+}
+
+export function takeLayoutChanges(): Changes {
+  const taken = changes;
+  changes = none(false);
+  return taken;
+}
+
+export const isUnchanged = ({ all, subtrees, parents } = changes) => !all && !subtrees.size && !parents.size;
