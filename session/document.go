@@ -46,6 +46,11 @@ func (d *Document) blocked() error {
 	return nil
 }
 
+// Load runs a script beside the document's agent, once for each name.
+func (d *Document) Load(ctx context.Context, name, script string) error {
+	return d.tab.session.do(ctx, d.blocked, func(ctx context.Context) error { return d.world.Load(ctx, name, script) })
+}
+
 // Element is an element of a document.
 type Element struct {
 	Document *Document

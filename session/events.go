@@ -27,6 +27,8 @@ func (s *Session) onNotice(notice page.Notice) {
 		s.events.Invalid = recent.Append(s.events.Invalid, notice.Text)
 	case page.Secret:
 		s.Secrets.RememberTyping(notice.Text)
+	case page.SocketBlocked:
+		s.Browser.Requests.NoteSocketMessage(notice.Text)
 	case page.LateWork:
 		s.late.OnNotice(notice.Text)
 	case page.Download:

@@ -89,6 +89,11 @@ func (t *Tab) Press(ctx context.Context, key string) error {
 	return t.input(ctx, func(context.Context) error { return t.page.Press(key) })
 }
 
+// PressTab is Press for a caller that presses it hundreds of times.
+func (t *Tab) PressTab(ctx context.Context, backwards bool) error {
+	return t.input(ctx, func(ctx context.Context) error { return t.target.PressTab(ctx, backwards) })
+}
+
 // TypeKeys types text key by key. Playwright cannot be stopped part way, so keep it short.
 func (t *Tab) TypeKeys(ctx context.Context, keys string) error {
 	return t.input(ctx, func(context.Context) error { return t.page.TypeKeys(keys) })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"agent-browser/actions"
@@ -42,7 +41,9 @@ func (c *Call) reportOptions(command any, request Request) report.Options {
 	if len(c.Settings.IgnoreFindings) > 0 {
 		matches, _ := config.Matcher(c.Settings.IgnoreFindings) // checked when the settings were read
 		options.IgnoreFinding = func(f finding.Finding) bool {
-			return slices.ContainsFunc([]string{f.String(), c.Session().Secrets.Text(f.String()), f.Rule}, func(s string) bool { return s != "" && matches(s) })
+			// A ref differs from one run to the next.
+			f.IsRef = false
+			return matches(f.String()) || c.View() != nil && matches(c.Session().Secrets.Text(f.String()))
 		}
 	}
 	return options

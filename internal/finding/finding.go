@@ -50,6 +50,10 @@ type Finding struct {
 
 	// IsRef says that Target is a ref.
 	IsRef bool `json:"-"`
+	// Element and Problem are the two halves of the message, for a list by problem. Detail is what was measured. Those of the layout have none.
+	Element string `json:"-" mask:"shown"`
+	Problem string `json:"-"`
+	Detail  string `json:"-"`
 	// Key is the same for one finding at each width, and on each page that shares its markup.
 	Key string `json:"-"`
 
@@ -65,6 +69,21 @@ func New(kind Kind, key, message string, subject session.Element, cause int) Fin
 // Subject is the element that the finding is about.
 func (f Finding) Subject() session.Element { return f.subject }
 
+// IsOfLayout is false for the findings of axe-core and of the keyboard.
+func (f Finding) IsOfLayout() bool { return f.Kind != Axe && f.Kind != Keyboard }
+
+// IsSameCause says whether two findings of one page, from different viewports, call for one change.
+func (f Finding) IsSameCause(other Finding) bool {
+	isOfShape := func(kind Kind) bool { return kind != Image && kind != Unreadable }
+	return f.Key == other.Key || isOfShape(f.Kind) && isOfShape(other.Kind) && f.cause == other.cause
+}
+
+// Filter says whether a finding is to be left out.
+type Filter func(Finding) bool
+
+// Drops is false for a nil Filter.
+func (filter Filter) Drops(f Finding) bool { return filter != nil && filter(f) }
+
 // String is the finding as one line.
 func (f Finding) String() string {
 	line := f.Message
@@ -78,6 +97,9 @@ func (f Finding) String() string {
 	}
 	if f.Alike > 0 {
 		line += fmt.Sprintf(", and %d more like it", f.Alike)
+	}
+	if f.MayComeFromResizing {
+		line += "; this may come only from resizing, so load the page at that width to be sure"
 	}
 	return text.OneLine(line)
 }

@@ -20,6 +20,8 @@ const (
 	PointerLanded  NoticeKind = "pointerLanded"
 	PointerBlocked NoticeKind = "pointerBlocked"
 	ClickLost      NoticeKind = "clickLost"
+	// SocketBlocked has the URL of a WebSocket that a message was kept from.
+	SocketBlocked NoticeKind = "socketBlocked"
 	// LateWork has the number of the step whose work is about to run, or 0 once it has.
 	LateWork NoticeKind = "lateWork"
 )

@@ -8,9 +8,10 @@ import (
 	"time"
 )
 
-//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls request response Notice Inspected Maker
+//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls AuditCalls request response Notice Inspected Maker
 //go:generate go run agent-browser/internal/dev/bundle script src/hook/main.ts generated/hook.js
 //go:generate go run agent-browser/internal/dev/bundle script src/agent/main.ts generated/agent.js
+//go:generate go run agent-browser/internal/dev/bundle script src/audit/main.ts generated/audit.js
 //go:generate go run agent-browser/internal/dev/bundle library src/library/main.ts generated/library.js
 
 var (
@@ -18,6 +19,8 @@ var (
 	hookBundle string
 	//go:embed generated/agent.js
 	agentBundle string
+	//go:embed generated/audit.js
+	auditBundle string
 	//go:embed generated/library.js
 	libraryBundle string
 )
@@ -41,11 +44,12 @@ const (
 	// ClockEvent has the hook shift the date by the milliseconds in its detail.
 	ClockEvent = "agent-browser:clock"
 
-	sourceURL = "\n//# sourceURL=" + ScriptURL + "\n"
+	// SourceURL ends each script that is ours.
+	SourceURL = "\n//# sourceURL=" + ScriptURL + "\n"
 )
 
 // HookScript runs in the app's own world at document start.
-func HookScript() string { return hookBundle + sourceURL }
+func HookScript() string { return hookBundle + SourceURL }
 
 // ClockScript has the hook shift the date.
 func ClockScript(by time.Duration) string {
@@ -53,7 +57,7 @@ func ClockScript(by time.Duration) string {
 }
 
 // AgentScript runs in World at document start.
-func AgentScript() string { return agentBundle + sourceURL }
+func AgentScript() string { return agentBundle + SourceURL }
 
 // InspectFunction writes its receiver as one line with at most as many fields as its argument.
 func InspectFunction() string { return withLibrary("items", "library.inspect(this, items)") }

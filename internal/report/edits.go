@@ -1,10 +1,13 @@
 package report
 
 import (
+	"context"
 	"strings"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/page"
 	"agent-browser/session"
+	"agent-browser/state"
 )
 
 const staleAdvice = "run `act reload`, or save it again if a dev server missed it"
@@ -26,4 +29,21 @@ func (r *Report) addEdits(s *session.Session, options Options) {
 	case options.Rebuilding != "":
 		r.Failure = fault.New(fault.OldCode, "the page may run older code, as %s had not ended", options.Rebuilding).WithHint("try again, or allow more with --timeout MS")
 	}
+}
+
+// CheckJudgeable fails where a verdict would not be about the app as it is now: on older code, or on no page at all.
+// It returns the files that were updated since the last report.
+func CheckJudgeable(ctx context.Context, v *state.View, options Options) (updated []string, err error) {
+	t, err := v.Read(ctx, page.Lazy)
+	if err != nil {
+		return nil, err
+	}
+	if t.URL == "about:blank" && len(t.Nodes) == 0 || strings.HasPrefix(t.URL, "chrome-error:") {
+		return nil, fault.New(fault.NavigationFailed, "no page is loaded").WithHint("load one with `agent-browser open URL`")
+	}
+	r := &Report{BuildError: t.BuildError}
+	if r.addEdits(v.Session, options); r.Failure != nil {
+		return nil, r.Failure
+	}
+	return r.Events.Updated, nil
 }

@@ -35,7 +35,7 @@ func (r *Report) addLayout(ctx context.Context, v *state.View, t *state.Tree, op
 			f.Trace(ctx)
 		}
 		switch {
-		case options.IgnoreFinding != nil && options.IgnoreFinding(f):
+		case options.IgnoreFinding.Drops(f):
 		case len(r.Layout) == most:
 			r.MoreLayout++
 		default:

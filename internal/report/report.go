@@ -37,8 +37,8 @@ type Options struct {
 	// Strict makes a new error a failure.
 	Strict bool
 	Ignore func(headline string) bool
-	// IgnoreFinding, unless it is nil, says which findings are left out.
-	IgnoreFinding func(finding.Finding) bool
+	// IgnoreFinding is the ignoreFindings setting.
+	IgnoreFinding finding.Filter
 	// Rebuilding is what the dev server still had under way when the command began, or "".
 	Rebuilding string
 	// NeedsCurrentCode makes it a failure that the page runs code which has since been edited.

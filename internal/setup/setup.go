@@ -21,7 +21,7 @@ import (
 
 // Specs lists the package's commands.
 var Specs = command.Registry{
-	command.DeclareLocal[Setup]("setup", "Install the driver, a browser and the skill.", "setup --agent codex"),
+	command.DeclareLocal[Setup]("setup", "Install the driver, a browser, axe-core and the skill.", "setup --agent codex"),
 	command.DeclareLocal[Doctor]("doctor", "Find what is wrong with this machine's setup.", "doctor"),
 	command.DeclareLocal[Config]("config", "Print each setting, and where it came from.", "config"),
 	command.DeclareLocal[ExtensionInstall]("extension install", "Unpack the companion extension.", "extension install"),
@@ -115,6 +115,12 @@ func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (comm
 		return done, err
 	}
 	done.pass("browser", browser)
+	// Only one check of audit needs it, so all else is ready without it.
+	if _, err := install.EnsureAxe(ctx); err != nil {
+		done.Checks = append(done.Checks, finding{"axe-core", false, err.Error(), fault.From(err).Hint})
+		return done, ctx.Err()
+	}
+	done.pass("axe-core", install.AxeVersion)
 	return done, nil
 }
 

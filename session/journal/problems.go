@@ -136,13 +136,28 @@ func (j *Journal) forgetOldest() bool {
 
 // Forget removes the errors that a request caused, for a try that is made again.
 func (j *Journal) Forget(document string) {
+	j.forget(func(p *problem) bool { return p.stamp.Document == document })
+}
+
+func (j *Journal) forget(isMeant func(*problem) bool) {
 	j.problems = slices.DeleteFunc(j.problems, func(p *problem) bool {
-		if p.stamp.Document != document {
+		if !isMeant(p) {
 			return false
 		}
 		delete(j.byKey, p.key)
 		return true
 	})
+}
+
+// ForgetStep removes the errors of a step that have not been reported.
+func (j *Journal) ForgetStep(label string) {
+	for _, p := range j.problems {
+		if p.stamp.Step == label {
+			p.messages, p.requests = p.messages[min(p.fresh, len(p.messages)):], p.requests[min(p.fresh, len(p.requests)):]
+			p.count, p.fresh = p.reported, 0
+		}
+	}
+	j.forget(func(p *problem) bool { return p.count == 0 })
 }
 
 // Problems lists the unreported errors of every document, and the reported ones of this one.

@@ -38,6 +38,7 @@ const (
 	ScriptFailed     Code = "script_failed"
 	RequestFailed    Code = "request_failed"
 	ImageDiffers     Code = "image_differs"
+	AuditFailed      Code = "audit_failed"
 	TestFailed       Code = "test_failed"
 	FileError        Code = "file_error"
 	Cancelled        Code = "cancelled"
@@ -86,6 +87,7 @@ var Meanings = []Meaning{
 	{ScriptFailed, ExitFailed, "A script threw, or the browser refused a CDP call."},
 	{RequestFailed, ExitFailed, "A fetch got no response or, in a flow, a 4xx or 5xx."},
 	{ImageDiffers, ExitFailed, "The screenshot is not like its baseline."},
+	{AuditFailed, ExitFailed, "An audit has findings."},
 	{TestFailed, ExitFailed, "A flow failed, or none was found; or doctor found a fault."},
 	{FileError, ExitFailed, "A file could not be read or written."},
 	{Cancelled, ExitFailed, "The command was interrupted."},
@@ -93,7 +95,7 @@ var Meanings = []Meaning{
 	{LimitExceeded, ExitUsage, "The input is past a stated limit."},
 	{NoSession, ExitBroken, "No session has that name."},
 	{SessionLost, ExitBroken, "The session ended without being closed; the message says how."},
-	{NotInstalled, ExitBroken, "Node, the driver or a browser is missing."},
+	{NotInstalled, ExitBroken, "Node, the driver, a browser or axe-core is missing."},
 	{NotAuthorized, ExitBroken, "The user has not authorized the extension."},
 	{BrowserFailed, ExitBroken, "The browser could not be started, reached or driven."},
 	{DaemonFailed, ExitBroken, "The daemon could not be started or reached."},

@@ -156,9 +156,10 @@ func (b *Browser) attach(parent *Target, attached attachment) {
 	close(b.arrived)
 	b.arrived = make(chan struct{})
 	intercepts := b.contexts[t.context].covers(t, info.OpenerID)
+	blocksSockets := intercepts && b.contexts[t.context].blocksSockets
 	b.mu.Unlock()
 	t.emit(Attached{})
-	t.subscribe(intercepts)
+	t.subscribe(intercepts, blocksSockets)
 }
 
 func (b *Browser) detach(session string) {

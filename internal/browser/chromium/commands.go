@@ -63,6 +63,19 @@ func (t *Target) InsertText(ctx context.Context, content string) error {
 	return t.do(ctx, "Input.insertText", object{"text": content})
 }
 
+// PressTab presses the Tab key, backwards with Shift.
+func (t *Target) PressTab(ctx context.Context, backwards bool) error {
+	const tabCode, shift = 9, 8
+	key := func(kind string) cdp.Pending {
+		event := object{"type": kind, "key": "Tab", "code": "Tab", "windowsVirtualKeyCode": tabCode}
+		if backwards {
+			event["modifiers"] = shift
+		}
+		return t.post("Input.dispatchKeyEvent", event)
+	}
+	return awaitAll(ctx, key("rawKeyDown"), key("keyUp"))
+}
+
 // EmulateFocus makes a window that is unfocused or covered draw and take input.
 func (t *Target) EmulateFocus(ctx context.Context) error {
 	return t.do(ctx, "Emulation.setFocusEmulationEnabled", object{"enabled": true})

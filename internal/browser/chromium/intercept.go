@@ -13,6 +13,8 @@ type interception struct {
 	handle func(*PausedRequest)
 	// exempting counts the callers of ExemptNewTabs.
 	exempting int
+	// blocksSockets is set only while there is a handle.
+	blocksSockets bool
 }
 
 // covers says whether a new target's requests are to be paused. A dedicated worker's are paused in its parent.
@@ -77,6 +79,8 @@ type PausedRequest struct {
 	// ID is the one that its events have.
 	ID, Method, URL string
 	Headers         map[string]string
+	// Body is empty where it is large, or not text.
+	Body string
 
 	target  *Target
 	pauseID string
@@ -90,8 +94,8 @@ func (t *Target) onRequestPaused(params []byte) bool {
 	e := cdp.Decode[struct {
 		RequestID, NetworkID string
 		Request              struct {
-			Method, URL string
-			Headers     map[string]string
+			Method, URL, PostData string
+			Headers               map[string]string
 		}
 	}](params)
 	handle := func(r *PausedRequest) { r.Continue(nil) }
@@ -100,7 +104,7 @@ func (t *Target) onRequestPaused(params []byte) bool {
 		handle = current.handle
 	}
 	t.browser.mu.Unlock()
-	handle(&PausedRequest{e.NetworkID, e.Request.Method, e.Request.URL, e.Request.Headers, t, e.RequestID})
+	handle(&PausedRequest{e.NetworkID, e.Request.Method, e.Request.URL, e.Request.Headers, e.Request.PostData, t, e.RequestID})
 	return true
 }
 
@@ -124,6 +128,11 @@ func (r *PausedRequest) Continue(headers map[string]string) {
 // Fail ends the request as a network error.
 func (r *PausedRequest) Fail() {
 	r.target.send("Fetch.failRequest", object{"requestId": r.pauseID, "errorReason": "Failed"})
+}
+
+// Cancel ends the request as if the page had given it up. A navigation then leaves the page where it is.
+func (r *PausedRequest) Cancel() {
+	r.target.send("Fetch.failRequest", object{"requestId": r.pauseID, "errorReason": "Aborted"})
 }
 
 // Fulfil answers in the server's place.

@@ -42,6 +42,8 @@ type Target struct {
 	detached     atomic.Bool
 	listened     atomic.Bool
 	intercepting atomic.Bool
+	// socketBlocker is the script that blocks sockets in new documents.
+	socketBlocker atomic.Pointer[string]
 	// parsed collects the scripts while SourceMapURLs runs.
 	parsed atomic.Pointer[map[string]parsedScript]
 
@@ -90,7 +92,7 @@ func (t *Target) emit(event Event) {
 }
 
 // subscribe sends its commands without waiting, since a paused target may answer none of them until it runs.
-func (t *Target) subscribe(intercepts bool) {
+func (t *Target) subscribe(intercepts, blocksSockets bool) {
 	separate := t.browser.mode != Shared
 	if t.HasDocuments() {
 		t.setUp("Page.enable", nil, nil)
@@ -111,6 +113,9 @@ func (t *Target) subscribe(intercepts bool) {
 	if intercepts {
 		t.intercepting.Store(true)
 		t.setUp("Fetch.enable", nil, nil)
+	}
+	if blocksSockets && t.HasDocuments() {
+		t.blockSockets(true)
 	}
 	configured := t.configureNetwork()
 	if separate && (t.Kind != Worker || t.browser.mode != SeparateHoldingWorkers) {

@@ -43,6 +43,18 @@ func (w World) CallAgent(ctx context.Context, request string) (string, error) {
 	return cdp.Decode[string](answer.Value), err
 }
 
+// Load runs a script beside the agent, unless a script of that name has run there.
+func (w World) Load(ctx context.Context, name, script string) error {
+	isLoaded, err := w.callFunction(ctx, "name => name in globalThis", name+" is loaded", object{})
+	if err != nil || cdp.Decode[bool](isLoaded.Value) {
+		return err
+	}
+	if _, err = w.Target.run(ctx, "Runtime.evaluate", object{"expression": script, "uniqueContextId": w.Context}); err == nil {
+		_, err = w.callFunction(ctx, "name => { globalThis[name] = true }", name+" is loaded", object{})
+	}
+	return err
+}
+
 type describedNode struct {
 	FrameID       string
 	BackendNodeID int

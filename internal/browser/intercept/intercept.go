@@ -1,4 +1,4 @@
-// Package intercept answers a browser context's requests with mocks, and adds headers to those of one origin.
+// Package intercept answers a browser context's requests with mocks, adds headers to those of one origin, and can block writes.
 // It decides for each hop of a redirect anew.
 package intercept
 
@@ -39,6 +39,7 @@ type Interceptor struct {
 	context *chromium.BrowserContext
 	mocks   []*Mock
 	headers Headers
+	writes  *writeBlock
 	// answered holds the requests that a mock has answered and that WasMocked has yet to be asked about.
 	answered []string
 }
@@ -52,7 +53,7 @@ func (i *Interceptor) Bind(context chromium.BrowserContext) {
 
 // change edits the rules, and starts or ends the interception to suit. If it cannot start, the rules stay as they were.
 func (i *Interceptor) change(ctx context.Context, edit func()) error {
-	isNeeded := func() bool { return len(i.mocks)+len(i.headers.Values) > 0 }
+	isNeeded := func() bool { return len(i.mocks)+len(i.headers.Values) > 0 || i.writes != nil }
 	i.mu.Lock()
 	mocks, headers, was, where := slices.Clone(i.mocks), i.headers, isNeeded(), i.context
 	edit()
@@ -66,16 +67,14 @@ func (i *Interceptor) change(ctx context.Context, edit func()) error {
 	}
 	err := where.Intercept(ctx, i.handle)
 	if err != nil {
-		_ = i.change(ctx, func() { i.mocks, i.headers = mocks, headers }) // ending it cannot fail
+		_ = i.change(ctx, func() { i.mocks, i.headers, i.writes = mocks, headers, nil }) // ending it cannot fail
 	}
 	return err
 }
 
 // ExemptNewTabs leaves alone the tabs that Playwright opens for itself, until done is called.
 func (i *Interceptor) ExemptNewTabs() (done func()) {
-	i.mu.Lock()
-	where := i.context
-	i.mu.Unlock()
+	where := i.boundContext()
 	if where == nil {
 		return func() {}
 	}
@@ -114,6 +113,7 @@ func (i *Interceptor) handle(request *chromium.PausedRequest) {
 	i.mu.Lock()
 	mock, delay := choose(i.mocks, method, request.URL, !isPreflight)
 	added := i.headers.For(request.URL)
+	isBlocked := mock == nil && i.writes.stops(request)
 	if mock != nil {
 		i.answered = append(i.answered[max(0, len(i.answered)-mostUnclaimed+1):], request.ID)
 	}
@@ -124,6 +124,8 @@ func (i *Interceptor) handle(request *chromium.PausedRequest) {
 			request.Fulfil(http.StatusNoContent, "No Content", allowCrossOrigin(sent), nil)
 		case mock != nil:
 			mock.answer(request, sent)
+		case isBlocked:
+			request.Cancel()
 		case added != nil:
 			maps.Copy(sent, added)
 			request.Continue(sent)

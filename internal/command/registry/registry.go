@@ -26,6 +26,7 @@ var Dispatched = command.Registry{
 	command.Declare((*observe.Find).Run, "find", command.NeedsSession, "Search the whole page, with refs and rows.", "find database").InFlows(command.Reads),
 	command.Declare((*observe.Inspect).Run, "inspect", command.NeedsSession, "Say why an element cannot be seen or clicked.", `inspect "text=Ship it"`).InFlows(command.Reads),
 	command.Declare((*observe.Screenshot).Run, "screenshot", command.NeedsSession, "Take a picture, or compare one with a baseline.", "screenshot --save --annotate").InFlows(command.Checks).Within(15 * time.Second),
+	command.Declare((*observe.Audit).Run, "audit", command.NeedsSession, "Check layout at every breakpoint, accessibility and keyboard use.", "audit --only layout --widths 768,1280").InFlows(command.Checks).Within(time.Minute),
 	command.Declare((*observe.Console).Run, "console", command.NeedsSession, "List console messages.", "console --level warning").InFlows(command.Reads),
 	command.Declare((*observe.Network).Run, "network", command.NeedsSession, "List requests, or show one in full.", "network --status 5xx").InFlows(command.Reads),
 	command.Declare((*environment.Mock).Run, "mock", command.NeedsSession, "Answer requests in the server's place.", "mock 'POST /api/tasks' --status 500").InFlows(command.Changes),

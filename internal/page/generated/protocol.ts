@@ -2,6 +2,7 @@
 
 export const BehindModal = 4;
 export const Binding = "agentBrowserNotify";
+export const BlocksSockets = "agentBrowserBlocksSockets";
 export const CallFunction = "request => globalThis.agentBrowser?.call(request)";
 export const ClockEvent = "agent-browser:clock";
 export const ElementFunction = "id => agentBrowser.elementOf(id)";
@@ -17,6 +18,8 @@ export const Row = 2;
 export const ScriptURL = "agent-browser:page";
 export const ShortestSkip = 4;
 export const ShowPickerFunction = "id => agentBrowser.showPicker(id)";
+export const SocketSendEvent = "agent-browser:send";
+export const SourceURL = "\n//# sourceURL=agent-browser:page\n";
 export const VaryingInURL = "\\?.*|\\d+";
 export const World = "agent-browser";
 
@@ -45,6 +48,18 @@ export interface Approach {
 export interface Attribute {
   name: string;
   value: string;
+}
+
+export interface AuditCalls {
+  rememberPlace: () => void | Promise<void>;
+  restorePlace: () => void | Promise<void>;
+  foreignSheets: () => string[] | Promise<string[]>;
+  readQueries: (foreignSheets: string[] | null) => Queries | Promise<Queries>;
+  comeToRest: () => Resting | Promise<Resting>;
+  runAxe: () => Violation[] | Promise<Violation[]>;
+  beginTabbing: () => void | Promise<void>;
+  tabStop: () => TabStop | null | Promise<TabStop | null>;
+  endTabbing: (controls: number[] | null, stoppedEarly: boolean) => KeyboardFault[] | Promise<KeyboardFault[]>;
 }
 
 export interface Box extends Point {
@@ -154,6 +169,12 @@ export interface Found {
   frames: number[];
 }
 
+export interface Group {
+  element: Named;
+  markup: string;
+  alike: number;
+}
+
 export type Guard = "guarded" | "unguarded";
 
 export interface Inspected {
@@ -174,6 +195,12 @@ export interface Inspection {
   html: string;
   css: string[];
 }
+
+export interface KeyboardFault extends Group {
+  problem: KeyboardProblem;
+}
+
+export type KeyboardProblem = "focusHidden" | "focusUnmarked" | "skipped" | "takesNoFocus";
 
 export interface LateTimer {
   step: number;
@@ -220,7 +247,7 @@ export interface Notice {
   text: string;
 }
 
-export type NoticeKind = "announced" | "chooser" | "clickLost" | "download" | "invalid" | "lateWork" | "pointerBlocked" | "pointerLanded" | "secret" | "seen";
+export type NoticeKind = "announced" | "chooser" | "clickLost" | "download" | "invalid" | "lateWork" | "pointerBlocked" | "pointerLanded" | "secret" | "seen" | "socketBlocked";
 
 export type Obstacle = "covered" | "cutOff" | "disabled" | "hidden" | "inert" | "moving" | "offscreen";
 
@@ -253,6 +280,11 @@ export interface Point {
   y: number;
 }
 
+export interface Queries {
+  breakpoints: number[];
+  hasDarkScheme: boolean;
+}
+
 export interface Questions {
   text: boolean;
   html: boolean;
@@ -276,6 +308,11 @@ export interface Request {
 export interface Response {
   value?: unknown;
   error?: Error;
+}
+
+export interface Resting {
+  margins: Record<string, number>;
+  colors: string;
 }
 
 export interface Selector {
@@ -335,8 +372,21 @@ export interface StorageItem {
 
 export type Symptom = "brokenImage" | "clipped" | "linesOverlap" | "obscured" | "offScreen" | "overlaps" | "scrollsSideways" | "spills" | "stretched" | "underBar" | "unreadable";
 
+export interface TabStop {
+  element: Named;
+  isFrame: boolean;
+  hasParts: boolean;
+  inPopup: boolean;
+}
+
 export interface Text {
   text: string;
   recased: string;
   frames: number[];
+}
+
+export interface Violation extends Group {
+  rule: string;
+  help: string;
+  detail: string;
 }

@@ -37,7 +37,7 @@ func New(binary string, env []string) (*Browser, error) {
 
 // Close ends the session and its daemon, also after an interrupt.
 func (b *Browser) Close() {
-	_ = b.call(context.Background(), &struct{}{}, "close") // it may never have started
+	_ = b.Call(context.Background(), &struct{}{}, "close") // it may never have started
 	_ = os.RemoveAll(b.folder)
 }
 
@@ -46,8 +46,8 @@ type Failure struct{ Code, Message string }
 
 func (f *Failure) Error() string { return f.Code + ": " + f.Message }
 
-// call decodes a command's answer. A command that fails also answers, so that is not an error here.
-func (b *Browser) call(ctx context.Context, answer any, args ...string) error {
+// Call decodes a command's answer. A command that fails also answers, so that is not an error here.
+func (b *Browser) Call(ctx context.Context, answer any, args ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, commandLimit)
 	defer cancel()
 	command := exec.CommandContext(ctx, b.binary, slices.Concat(args, []string{"--json"})...)
@@ -62,7 +62,7 @@ func (b *Browser) call(ctx context.Context, answer any, args ...string) error {
 // Run runs a command that prints a report, with nothing cut or masked.
 func (b *Browser) Run(ctx context.Context, args ...string) (*Report, error) {
 	report, began := &Report{}, time.Now()
-	err := b.call(ctx, report, slices.Concat(args, []string{"--full", "--reveal"})...)
+	err := b.Call(ctx, report, slices.Concat(args, []string{"--full", "--reveal"})...)
 	report.Returned = time.Now()
 	report.Took = report.Returned.Sub(began)
 	return report, err
@@ -71,7 +71,7 @@ func (b *Browser) Run(ctx context.Context, args ...string) (*Report, error) {
 // CloseTab closes the current tab.
 func (b *Browser) CloseTab(ctx context.Context) error {
 	var answer struct{ Error *Failure }
-	if err := b.call(ctx, &answer, "tab", "close"); err != nil || answer.Error == nil {
+	if err := b.Call(ctx, &answer, "tab", "close"); err != nil || answer.Error == nil {
 		return err
 	}
 	return answer.Error
@@ -87,7 +87,7 @@ func (b *Browser) CDP(ctx context.Context, method string, params map[string]any,
 		Error *Failure
 		Value any
 	}{Value: result}
-	if err := b.call(ctx, &answer, "cdp", method, string(encoded), "--full", "--reveal"); err != nil {
+	if err := b.Call(ctx, &answer, "cdp", method, string(encoded), "--full", "--reveal"); err != nil {
 		return err
 	}
 	if answer.Error != nil {
@@ -106,7 +106,7 @@ type Inspected struct {
 // Inspect returns nil for a ref that the product cannot find any more.
 func (b *Browser) Inspect(ctx context.Context, ref string) *Inspected {
 	var answer struct{ Elements []Inspected }
-	if err := b.call(ctx, &answer, "inspect", ref, "--timeout", "1000"); err != nil || len(answer.Elements) != 1 {
+	if err := b.Call(ctx, &answer, "inspect", ref, "--timeout", "1000"); err != nil || len(answer.Elements) != 1 {
 		return nil
 	}
 	return &answer.Elements[0]

@@ -19,8 +19,10 @@ import { nextFrame } from "./schedule";
 import { scroll, scrollIntoView } from "./scroll";
 import { begin, catchUp, end } from "./settle";
 import { snapshot } from "./snapshot";
+import { guardSockets } from "./sockets";
 import { readStorage, writeStorage } from "./storage";
 import { text } from "./text";
+import { toolkit } from "./toolkit";
 import { nextChange, startWatching, watchDocument } from "./watch";
 
 const calls: Calls & StepCalls = {
@@ -80,7 +82,8 @@ async function answer({ name, args, endedStep }: Request): Promise<Response> {
 const call = async (request: string) => JSON.stringify(await answer(JSON.parse(request)));
 
 if (!("agentBrowser" in globalThis)) {
-  Object.assign(globalThis, { agentBrowser: { call, elementOf, showPicker } });
+  Object.assign(globalThis, { agentBrowser: { call, elementOf, showPicker, toolkit, extend: (more: object) => Object.assign(calls, more) } });
+  guardSockets();
   installGuard();
   startWatching();
   onLateWork((step) => emit("lateWork", String(step)));

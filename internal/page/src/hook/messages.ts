@@ -1,6 +1,20 @@
 // Messages that expect an answer: to a WebSocket server or a worker. Nothing says whether one has any, so the waits are short.
-import { PollingRounds } from "../../generated/protocol";
-import { SafeWeakMap, String, apply, cancelLater, getter, later, listen, matches, realNow, watchConstructor, wrap } from "./builtins";
+import { PollingRounds, SocketSendEvent } from "../../generated/protocol";
+import {
+  CustomEvent,
+  SafeWeakMap,
+  String,
+  apply,
+  cancelLater,
+  dispatch,
+  getter,
+  later,
+  listen,
+  matches,
+  realNow,
+  watchConstructor,
+  wrap,
+} from "./builtins";
 import { abandon, cancel, textChanges, finish, inRealTime, isLoading, notePost, noteSideEffect, resume, startRepeatable, status } from "./work";
 import type { Work } from "./work";
 
@@ -92,9 +106,11 @@ function trackSockets(): void {
     listen(socket, "message", onSocketMessage, true);
   });
   wrap(WebSocket.prototype, "send", (original, self, args) => {
-    apply(original, self, args);
-    if (devSockets.has(self)) return;
+    if (devSockets.has(self)) return apply(original, self, args);
+    const detail = { url: socketURL(self), message: typeof args[0] === "string" && args[0].length < 100 ? args[0] : "" };
     noteSideEffect();
+    if (!dispatch(window, new CustomEvent(SocketSendEvent, { detail, cancelable: true }))) return;
+    apply(original, self, args);
     awaitAnswer(self, "the answer to a WebSocket message");
   });
 }

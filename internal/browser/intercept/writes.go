@@ -1,0 +1,79 @@
+package intercept
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"agent-browser/internal/browser/chromium"
+)
+
+const mostBlocked = 200
+
+// SocketMessage is the Method of a Write to a WebSocket.
+const SocketMessage = "WebSocket"
+
+// Write is a request or a socket message that was kept from its server.
+type Write struct {
+	Method, URL, Body string
+}
+
+// writeBlock is guarded by Interceptor.mu.
+type writeBlock struct {
+	onlyReads func(body string) bool
+	blocked   []Write
+}
+
+func (b *writeBlock) note(write Write) {
+	if b != nil && len(b.blocked) < mostBlocked {
+		b.blocked = append(b.blocked, write)
+	}
+}
+
+// stops says whether a request is to be blocked, and then notes it.
+func (b *writeBlock) stops(request *chromium.PausedRequest) bool {
+	isSafe := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method)
+	if b == nil || isSafe || request.Method == http.MethodPost && b.onlyReads(request.Body) {
+		return false
+	}
+	b.note(Write{request.Method, request.URL, request.Body})
+	return true
+}
+
+// BlockWrites cancels socket messages, and each request that may change something, until AllowWrites.
+// A POST passes if onlyReads says so of its body, and a request that a mock answers never leaves the browser anyway.
+func (i *Interceptor) BlockWrites(ctx context.Context, onlyReads func(body string) bool) error {
+	if err := i.change(ctx, func() { i.writes = &writeBlock{onlyReads: onlyReads} }); err != nil {
+		return err
+	}
+	return i.boundContext().BlockSockets(ctx, true)
+}
+
+// AllowWrites ends BlockWrites, also one that failed.
+func (i *Interceptor) AllowWrites(ctx context.Context) error {
+	return errors.Join(i.boundContext().BlockSockets(ctx, false), i.change(ctx, func() { i.writes = nil }))
+}
+
+// NoteSocketMessage records one that a document has kept back.
+func (i *Interceptor) NoteSocketMessage(address string) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.writes.note(Write{Method: SocketMessage, URL: address})
+}
+
+// TakeBlocked returns the writes that were blocked since the last call.
+func (i *Interceptor) TakeBlocked() (blocked []Write) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	if i.writes != nil {
+		blocked, i.writes.blocked = i.writes.blocked, nil
+	}
+	return blocked
+}
+
+func (i *Interceptor) boundContext() *chromium.BrowserContext {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return i.context
+}
