@@ -72,6 +72,8 @@ func (a Auditor) Run(ctx context.Context, plan Plan) (outcome Outcome, err error
 	a.View.EndStep()
 	before, err := a.View.Read(ctx, page.Thorough)
 	if err == nil {
+		// Lines are compared with their refs.
+		a.View.Number(before)
 		err = inEach(ctx, before.Documents(), func(_ int, d document) error { return d.RememberPlace(ctx) })
 	}
 	if err != nil {
@@ -95,6 +97,7 @@ func (a Auditor) Run(ctx context.Context, plan Plan) (outcome Outcome, err error
 	}
 	after, err := a.View.Read(ctx, page.Thorough)
 	if err == nil {
+		a.View.Number(after)
 		outcome.Changes = changesBetween(before, after)
 		finding.GiveRefs(a.View, after, outcome.Findings)
 	}

@@ -106,18 +106,14 @@ func (f Finding) String() string {
 
 // Name is an element as a finding names it: by its role or its tag, and its text.
 func Name(element page.Named) string {
-	if element.Text == "" {
-		return strings.TrimSpace(element.Role + " " + selectorUnlessRole(element))
-	}
 	tag, _, _ := strings.Cut(strings.ReplaceAll(element.Selector, "#", "."), ".")
-	return cmp.Or(element.Role, tag) + " " + text.Quote(element.Text)
-}
-
-func selectorUnlessRole(element page.Named) string {
-	if element.Selector == element.Role {
-		return ""
+	switch {
+	case element.Text != "":
+		return cmp.Or(element.Role, tag) + " " + text.Quote(element.Text)
+	case element.Role == "" || element.Role == tag:
+		return element.Selector
 	}
-	return "<" + element.Selector + ">"
+	return element.Role + " " + element.Selector
 }
 
 // Trace looks up the source of the finding. One whose element has gone keeps none.

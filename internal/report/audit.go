@@ -58,10 +58,9 @@ func (a *Audit) Lines() (lines []styled.Line) {
 	const roomForFailure = 150
 	tail := a.tail()
 	sections := make([][]styled.Line, len(a.Checks))
-	ranks := make([][]int, len(a.Checks))
 	left := a.Budget - size(tail) - roomForFailure
 	for i, check := range a.Checks {
-		sections[i], ranks[i] = a.entries(check)
+		sections[i] = a.entries(check)
 		left -= len(a.heading(check).Text) + 1
 	}
 	order := indexesOf(0, len(sections))
@@ -70,7 +69,7 @@ func (a *Audit) Lines() (lines []styled.Line) {
 		rest := func(cut int) string {
 			return fmt.Sprintf("  … %d more; see `audit --only %s --full`", cut, a.Checks[i])
 		}
-		sections[i] = fit(sections[i], left/(len(order)-done), func(entry int) int { return ranks[i][entry] }, rest)
+		sections[i] = fit(sections[i], left/(len(order)-done), nil, rest)
 		left -= size(sections[i])
 	}
 	for i, check := range a.Checks {
@@ -98,32 +97,31 @@ func (a *Audit) heading(check string) styled.Line {
 	return line
 }
 
-// entries lists a check's findings under their problems. The first of each problem has the best rank, so that a cut leaves every problem named.
-func (a *Audit) entries(check string) (entries []styled.Line, ranks []int) {
+// entries lists a check's findings. Those of one problem are one entry, which names only the first few elements.
+func (a *Audit) entries(check string) (entries []styled.Line) {
+	const mostOfAProblem = 3
 	var problems []string
-	for _, f := range a.Findings {
-		if checkOf(f) == check && !slices.Contains(problems, f.Problem) {
-			problems = append(problems, f.Problem)
+	members := map[string][]string{}
+	for i, f := range a.Findings {
+		switch {
+		case checkOf(f) != check:
+		case f.IsOfLayout():
+			entries = append(entries, styled.Line{Text: "  " + a.number(i) + WhereFound(f, a.Widths) + f.String(), Tone: styled.Plain})
+		default:
+			if f.Message = f.Element; members[f.Problem] == nil {
+				problems = append(problems, f.Problem)
+			}
+			members[f.Problem] = append(members[f.Problem], a.number(i)+f.String())
 		}
 	}
 	for _, problem := range problems {
-		rank := 0
-		for i, f := range a.Findings {
-			if checkOf(f) != check || f.Problem != problem {
-				continue
-			}
-			line := "  " + a.number(i) + WhereFound(f, a.Widths) + f.String()
-			if !f.IsOfLayout() {
-				f.Message = f.Element
-				if line = "    " + a.number(i) + f.String(); rank == 0 {
-					line = "  " + text.OneLine(strings.ToUpper(problem[:1])+problem[1:]) + ":\n" + line
-				}
-			}
-			entries, ranks = append(entries, styled.Line{Text: line, Tone: styled.Plain}), append(ranks, rank)
-			rank++
+		shown := members[problem]
+		if len(shown) > mostOfAProblem+1 && a.Budget != Unlimited {
+			shown = append(shown[:mostOfAProblem], fmt.Sprintf("… %d more; see --full", len(shown)-mostOfAProblem))
 		}
+		entries = append(entries, styled.Line{Text: "  " + text.OneLine(problem) + ":\n    " + strings.Join(shown, "\n    "), Tone: styled.Plain})
 	}
-	return entries, ranks
+	return entries
 }
 
 func (a *Audit) number(i int) string {

@@ -5,7 +5,7 @@ import { intersection, isEmpty } from "../clip";
 import { closest, tidy } from "../dom";
 import { lend } from "../ids";
 import { nameOf } from "../names";
-import { roleOf } from "../roles";
+import { isField, roleOf } from "../roles";
 import { badImage } from "./images";
 import { isControl, isOrnament, isTurned } from "./intent";
 import { unreadable } from "./legibility";
@@ -61,7 +61,9 @@ export function actorOf(el: Element): Element {
 
 export function named(el: Element): Named {
   const role = isControl(el) || el.localName === "img" ? roleOf(el) : "";
-  const whole = tidy((role && nameOf(el)) || ((el as HTMLElement).innerText ?? el.textContent).slice(0, 400));
+  // What a field holds may be a secret.
+  const content = isField(el) ? (el.getAttribute("placeholder") ?? "") : ((el as HTMLElement).innerText ?? el.textContent);
+  const whole = tidy((role && nameOf(el)) || content.slice(0, 400));
   const text = whole.length > LONGEST_TEXT ? `${whole.slice(0, LONGEST_TEXT - 1).trimEnd()}…` : whole;
   const suffix = el.id && !isMadeUp(el.id) ? `#${el.id}` : el.classList[0] ? `.${el.classList[0]}` : "";
   const { x, y, width: across, height } = el.getBoundingClientRect();
@@ -97,7 +99,7 @@ export function defectOf(suspect: Suspect, scene: Scene, alike = 0): Defect {
     .filter((part) => width(part.box) > width(cause.box) * 0.3);
   return {
     symptom,
-    subject: named(actorOf(subject.el)),
+    subject: named(symptom === "stretched" || symptom === "brokenImage" ? subject.el : actorOf(subject.el)),
     other: other && named(symptom === "overlaps" ? actorOf(other.el) : other.el),
     cause: named(cause.el),
     pixels: Math.round(pixels),
