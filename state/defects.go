@@ -22,25 +22,6 @@ func DefectsIn(document *session.Document, found []page.Defect) (defects []Defec
 	return defects
 }
 
-func (p *part) defects() []Defect {
-	defects := DefectsIn(p.document, p.Defects)
-	for _, inner := range p.inOrder() {
-		defects = append(defects, inner.defects()...)
-	}
-	return defects
-}
-
-// Documents lists the top document and those of the frames that are drawn.
-func (t *Tree) Documents() []*session.Document {
-	documents := []*session.Document{t.top}
-	for i := 0; len(documents) < t.documents && i < len(t.Nodes); i++ {
-		if document := t.Nodes[i].document; !slices.Contains(documents, document) {
-			documents = append(documents, document)
-		}
-	}
-	return documents
-}
-
 // AllDefects checks the whole of each document, where a tree holds only what steps have come across.
 func AllDefects(ctx context.Context, documents []*session.Document) ([]Defect, error) {
 	found := make([][]Defect, len(documents))

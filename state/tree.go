@@ -48,7 +48,7 @@ type Tree struct {
 
 	tab       int
 	top       *session.Document
-	documents int
+	documents []*session.Document
 }
 
 // part is one document's snapshot, with those of its frames by node index.
@@ -85,27 +85,19 @@ func readPart(ctx context.Context, document *session.Document, reading page.Read
 	return p, err
 }
 
-// inOrder lists the frames that could be read.
-func (p *part) inOrder() (frames []*part) {
+// gather gives the tree the documents and layout defects of a part and its frames, in their order, and notes whether any changed.
+func (t *Tree) gather(p *part) {
+	t.documents, t.Defects = append(t.documents, p.document), append(t.Defects, DefectsIn(p.document, p.Defects)...)
+	t.Changed = t.Changed || p.Changed
 	for _, i := range slices.Sorted(maps.Keys(p.frames)) {
 		if p.frames[i] != nil {
-			frames = append(frames, p.frames[i])
+			t.gather(p.frames[i])
 		}
 	}
-	return frames
 }
 
-// summary counts the documents, and says whether any changed.
-func (p *part) summary() (documents int, changed bool) {
-	documents, changed = 1, p.Changed
-	for _, inner := range p.frames {
-		if inner != nil {
-			more, innerChanged := inner.summary()
-			documents, changed = documents+more, changed || innerChanged
-		}
-	}
-	return documents, changed
-}
+// Documents lists the top document and those of the frames that are drawn.
+func (t *Tree) Documents() []*session.Document { return t.documents }
 
 func (p *part) appendTo(nodes []Node, frame *Node) []Node {
 	place, _, _ := strings.Cut(p.URL, "?")
@@ -140,9 +132,9 @@ func readTree(ctx context.Context, tab *session.Tab, previous *Tree, reading pag
 	if err != nil {
 		return nil, err
 	}
-	tree := &Tree{Snapshot: root.Snapshot, Defects: root.defects(), tab: tab.ID, top: top}
-	tree.documents, tree.Changed = root.summary()
-	if tree.Changed = tree.Changed || previous == nil || previous.top != top || previous.documents != tree.documents; tree.Changed {
+	tree := &Tree{Snapshot: root.Snapshot, tab: tab.ID, top: top}
+	tree.gather(root)
+	if tree.Changed = tree.Changed || previous == nil || !slices.Equal(previous.documents, tree.documents); tree.Changed {
 		tree.SetNodes(root.appendTo(nil, nil))
 	} else {
 		tree.Nodes = previous.Nodes

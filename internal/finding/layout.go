@@ -2,6 +2,7 @@ package finding
 
 import (
 	"fmt"
+	"strings"
 
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
@@ -54,7 +55,9 @@ func describe(d page.Defect) (Kind, string) {
 	case page.LinesOverlap:
 		return Overlap, fmt.Sprintf("%s has lines that overlap by %dpx", subject, d.Pixels)
 	case page.BrokenImage:
-		return Image, fmt.Sprintf("%s did not load: %s", subject, text.Clip(d.Values[0], 100))
+		// A message is masked as the page's own text is, which would leave a token in the query.
+		address, _, _ := strings.Cut(d.Values[0], "?")
+		return Image, fmt.Sprintf("%s did not load: %s", subject, text.Clip(address, 100))
 	case page.Stretched:
 		return Image, fmt.Sprintf("%s is stretched from %s to %.0fx%.0f", subject, d.Values[0], d.Subject.Box.Width, d.Subject.Box.Height)
 	case page.Unreadable:

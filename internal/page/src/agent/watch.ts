@@ -2,7 +2,7 @@
 import { closest, findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
 import { ask } from "./hook";
-import { noteLayoutChanges } from "./layout/changes";
+import { noteImage, noteLayoutChanges } from "./layout/changes";
 import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
 import { forgetRows, noteMutations, touch } from "./memo";
 import { describe, nameOf } from "./names";
@@ -218,6 +218,7 @@ export function watchDocument(): void {
   watched = document;
   changed = true;
   observer.observe(document, WATCHED);
+  for (const type of ["load", "error"]) document.addEventListener(type, noteImage, true);
   tally.mutations++;
   checkLiveRegionsSoon();
 }

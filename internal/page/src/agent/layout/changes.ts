@@ -26,7 +26,23 @@ export function noteLayoutChanges(records: MutationRecord[]): void {
   }
 }
 
+/** An image that loads or fails may keep its box. */
+export function noteImage({ target }: Event): void {
+  if (target instanceof HTMLImageElement && changes.subtrees.size < MOST_NOTED) changes.subtrees.add(target);
+}
+
+let rulesBefore = 0;
+
+/** CSS-in-JS inserts rules with no mutation. */
+function noteInsertedRules(): void {
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets];
+  const rules = sheets.reduce((sum, sheet) => sum + (sheet.href ? 1 : sheet.cssRules.length), 0);
+  changes.all ||= rules !== rulesBefore;
+  rulesBefore = rules;
+}
+
 export function takeLayoutChanges(): Changes {
+  noteInsertedRules();
   const taken = changes;
   changes = none(false);
   return taken;

@@ -11,7 +11,7 @@ import { isControl, isOrnament, isTurned } from "./intent";
 import { unreadable } from "./legibility";
 import { Overflow } from "./overflow";
 import { overlapOf, underBottomBar } from "./overlap";
-import { chain, holds, linesOf, width } from "./scene";
+import { chain, holds, linesOf, textOf, width } from "./scene";
 import type { Part, Scene } from "./scene";
 import { shellScrollsSideways } from "./sideways";
 import { Layers } from "./stacking";
@@ -59,11 +59,11 @@ export function actorOf(el: Element): Element {
   return found && isControl(found) && found.textContent.length < el.textContent.length + 100 ? found : el;
 }
 
-export function named(el: Element): Named {
+export function named(el: Element, ownText?: string): Named {
   const role = isControl(el) || el.localName === "img" ? roleOf(el) : "";
   // What a field holds may be a secret.
   const content = isField(el) ? (el.getAttribute("placeholder") ?? "") : ((el as HTMLElement).innerText ?? el.textContent);
-  const whole = tidy((role && nameOf(el)) || content.slice(0, 400));
+  const whole = tidy((role && nameOf(el)) || (ownText ?? content).slice(0, 400));
   const text = whole.length > LONGEST_TEXT ? `${whole.slice(0, LONGEST_TEXT - 1).trimEnd()}…` : whole;
   const suffix = el.id && !isMadeUp(el.id) ? `#${el.id}` : el.classList[0] ? `.${el.classList[0]}` : "";
   const { x, y, width: across, height } = el.getBoundingClientRect();
@@ -97,10 +97,12 @@ export function defectOf(suspect: Suspect, scene: Scene, alike = 0): Defect {
   const wideInside = scene.parts
     .slice(cause.index, Math.min(cause.last + 1, cause.index + 200))
     .filter((part) => width(part.box) > width(cause.box) * 0.3);
+  // Of two elements that meet, the one around the other is named by its own words alone.
+  const apart = (part: Part, inner = part) => (inner !== part && holds(part, inner) ? textOf(part) : undefined);
   return {
     symptom,
-    subject: named(symptom === "stretched" || symptom === "brokenImage" ? subject.el : actorOf(subject.el)),
-    other: other && named(symptom === "overlaps" ? actorOf(other.el) : other.el),
+    subject: named(symptom === "stretched" || symptom === "brokenImage" ? subject.el : actorOf(subject.el), apart(subject, other)),
+    other: other && (symptom === "overlaps" ? named(actorOf(other.el), apart(other, subject)) : named(other.el)),
     cause: named(cause.el),
     pixels: Math.round(pixels),
     vertical,

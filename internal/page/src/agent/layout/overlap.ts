@@ -1,10 +1,9 @@
 // Text and controls that share their place with something else.
 import { intersection, isEmpty } from "../clip";
 import type { Area } from "../clip";
-import { tidy } from "../dom";
 import { hasEdge, isOpaque, isPicture } from "./colors";
 import { hasNegativeMargin, hasPopupRole, isAnimated, isOffset, isOrnament, isPopup, isSolid, isToken, isTurned, latecomers } from "./intent";
-import { SIDES, chain, commonAncestor, exactLinesOf, floats, height, holds, isBox, linesOf, ownTexts, scrolls, size, width, within } from "./scene";
+import { SIDES, chain, commonAncestor, exactLinesOf, floats, height, holds, isBox, linesOf, scrolls, size, textOf, width, within } from "./scene";
 import type { Part } from "./scene";
 import { carrierOf, enters, paintOrder, shownBox } from "./stacking";
 import type { Layers } from "./stacking";
@@ -16,13 +15,6 @@ const MOST_LINES = 200;
 function takesLetters(line: Area, shared: Area): boolean {
   return width(shared) >= Math.max(4, Math.min(height(line) * 0.5, width(line) * 0.5)) && height(shared) >= Math.max(2.5, height(line) * 0.25);
 }
-
-const textOf = (part: Part) =>
-  tidy(
-    ownTexts(part)
-      .map((text) => text.data)
-      .join(""),
-  );
 
 /** The innermost box under `outer` that is too small for an area of its content. */
 const tooSmallFor = (part: Part, area: Area, outer: Part) => chain(part, outer).find((at) => isBox(at) && !within(area, at.box, 3));

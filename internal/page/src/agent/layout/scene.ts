@@ -1,7 +1,7 @@
 // The drawn elements of a document, with the geometry that the layout checks share.
 import { areaOf, intersection } from "../clip";
 import type { Area, Clip } from "../clip";
-import { childrenOf, isElement, isText } from "../dom";
+import { childrenOf, isElement, isText, tidy } from "../dom";
 import { isBuildOverlay } from "../overlays";
 import { lookAt, pageSight } from "../sight";
 import type { Sight } from "../sight";
@@ -155,6 +155,13 @@ function addInk(lines: Area[]): void {
 }
 
 export const ownTexts = ({ el }: Part) => childrenOf(el).filter((node): node is Text => isText(node) && READABLE.test(node.data));
+
+export const textOf = (part: Part) =>
+  tidy(
+    ownTexts(part)
+      .map((text) => text.data)
+      .join(""),
+  );
 
 /** Where the letters of a part's own text are, line by line. */
 export function linesOf(part: Part): Area[] {

@@ -30,8 +30,7 @@ let last = { parts: [] as Part[], surroundings: "" };
 let whole: Defect[] | undefined;
 const seen = new WeakSet<Element>();
 
-const surroundings = () =>
-  `${innerWidth} ${innerHeight} ${matchMedia("(prefers-color-scheme: dark)").matches} ${location.pathname} ${document.styleSheets.length}`;
+const surroundings = () => `${innerWidth} ${innerHeight} ${matchMedia("(prefers-color-scheme: dark)").matches} ${location.pathname}`;
 
 function liesAsBefore({ parts }: Scene): boolean {
   return (
