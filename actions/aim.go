@@ -25,7 +25,7 @@ type aimed struct {
 	scrolled bool
 	begun    bool
 	field    page.Field
-	address  page.Address
+	anchor   page.Anchor
 }
 
 // guarded is the element that a press must land on; a bare point takes whatever is there.
@@ -46,7 +46,7 @@ var (
 
 // aim waits for the target to be visible, still, uncovered and, if it must be, enabled.
 func (st *step) aim(target target.Target, how page.Approach) (found aimed, err error) {
-	how.WithAddress = target.Ref != ""
+	how.WithAnchor = target.Ref != ""
 	settledScroll := false
 	err = st.retry(func() (err error) {
 		mark := st.Session.LastRequestID()
@@ -63,10 +63,10 @@ func (st *step) aim(target target.Target, how page.Approach) (found aimed, err e
 		}
 		return err
 	})
-	if err == nil && how.WithAddress {
-		st.durable[target.Written] = found.Durable(found.address)
+	if err == nil && how.WithAnchor {
+		st.durable[target.Written] = st.View.Anchored(st.ctx, found.Document, found.anchor)
 	}
-	if err == nil && found.begun {
+	if st.noteIfInexact(found.Match); err == nil && found.begun {
 		st.begun, st.begunAs = found.Document, how.Begin
 	}
 	return found, err
@@ -118,7 +118,7 @@ func aimAt(ctx context.Context, match state.Match, how page.Approach) (found aim
 
 // throughFrames carries a point out to the top document, past whatever may cover each frame.
 func throughFrames(ctx context.Context, match state.Match, aim page.Aim) (found aimed, err error) {
-	found = aimed{Match: match, scrolled: aim.Scrolled, begun: aim.Begun, field: aim.Field, address: aim.Address}
+	found = aimed{Match: match, scrolled: aim.Scrolled, begun: aim.Begun, field: aim.Field, anchor: aim.Anchor}
 	for owner, frame := match.Document.Owner(); owner != nil && aim.Obstacle == ""; owner, frame = owner.Owner() {
 		if aim, err = owner.ThroughFrame(ctx, frame, aim.Point); err != nil {
 			return found, err

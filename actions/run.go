@@ -43,8 +43,8 @@ type Runner struct {
 type Attempt struct {
 	Action
 	Succeeded bool
-	// Durable holds, for each target that was a ref, a function that gives a target that will last.
-	Durable map[string]func() string
+	// Durable holds, for each target that was a ref, a target that will last.
+	Durable map[string]string
 	// SecretName is set where the value went into a secret field, and names a variable for it.
 	SecretName string
 	// MayBeSecret means that the step did not get far enough to know.
@@ -71,7 +71,7 @@ func (r Runner) Run(ctx context.Context, batch []Action) (outcome report.Outcome
 	defer r.View.EndBatch()
 	for _, action := range batch {
 		label := text.OneLine(text.Clip(action.Label(), 200))
-		st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}, durable: map[string]func() string{}}
+		st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}, durable: map[string]string{}}
 		line := report.Step{Status: report.StepSkipped, Action: label}
 		if outcome.Failure == nil {
 			line.Status = report.StepOK
@@ -82,7 +82,7 @@ func (r Runner) Run(ctx context.Context, batch []Action) (outcome report.Outcome
 		if line.Details = st.details; st.shownValue != nil {
 			line.Action += ":" + text.Clip(*st.shownValue, longestShownValue)
 		}
-		line.NoEffect = outcome.Failure == nil && !st.effect
+		line.NoEffect, line.Inexact = outcome.Failure == nil && !st.effect, st.inexact
 		outcome.Steps, outcome.Pending = append(outcome.Steps, line), slices.Concat(outcome.Pending, st.pendingBefore, st.settled.Pending)
 		attempts = append(attempts, Attempt{action, outcome.Failure == nil, st.durable, st.secretName, action.takesText && st.shownValue == nil})
 		if len(batch) == 1 {
@@ -105,7 +105,8 @@ type step struct {
 	// shownValue stays nil until it is known whether the value is a secret.
 	shownValue *string
 	secretName string
-	durable    map[string]func() string
+	durable    map[string]string
+	inexact    string
 	clicked    *page.Point
 	clickedIn  *session.Document
 	effect     bool
@@ -200,12 +201,17 @@ func (st *step) locate(target target.Target, includeHidden bool) (match state.Ma
 		match, err = st.View.Locate(st.ctx, target, includeHidden)
 		return err
 	})
-	if err != nil || target.Ref == "" {
-		return match, err
+	if err == nil && target.Ref != "" {
+		st.durable[target.Written], err = st.View.Durable(st.ctx, match.Element)
 	}
-	address, err := match.Document.Address(st.ctx, match.ID)
-	st.durable[target.Written] = match.Durable(address)
+	st.noteIfInexact(match)
 	return match, err
+}
+
+func (st *step) noteIfInexact(match state.Match) {
+	if match.IsInexact() {
+		st.inexact = match.String()
+	}
 }
 
 // input gives the page input as a step of its own, and waits for what that sets off.

@@ -16,6 +16,12 @@ func (t *Tab) Evaluate(ctx context.Context, script string) (chromium.Value, erro
 	return race(ctx, t.session, t.blockedIn(t.target), func(ctx context.Context) (chromium.Value, error) { return t.target.Evaluate(ctx, script) })
 }
 
+// OnlyReads says whether a script is sure to change nothing.
+func (t *Tab) OnlyReads(ctx context.Context, script string) bool {
+	reads, _ := race(ctx, t.session, t.blockedIn(t.target), func(ctx context.Context) (bool, error) { return t.target.OnlyReads(ctx, script), nil })
+	return reads
+}
+
 // Raw sends the tab a command that the user wrote.
 func (t *Tab) Raw(ctx context.Context, method string, params map[string]any) (json.RawMessage, error) {
 	result, err := race(ctx, t.session, t.ended, func(ctx context.Context) (json.RawMessage, error) {

@@ -1,45 +1,47 @@
 package state
 
 import (
+	"context"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"agent-browser/internal/page"
 	"agent-browser/internal/target"
+	"agent-browser/session"
 )
 
-const (
-	longestDurableName = 120
-	mostRowLines       = 4
-)
+// Durable returns a target that finds an element now, and should do so on another run.
+func (v *View) Durable(ctx context.Context, element session.Element) (string, error) {
+	anchor, err := element.Document.Anchor(ctx, element.ID)
+	if err != nil {
+		return "", err
+	}
+	return v.Anchored(ctx, element.Document, anchor), nil
+}
 
-var (
-	// The tree has these roles, but ARIA does not.
-	madeUpRoles = []string{"clickable", "draggable", "scrollable", "iframe", "canvas", "text"}
-	landmarks   = []string{"dialog", "alertdialog", "main", "navigation", "banner", "contentinfo", "complementary", "region", "form", "search", "tabpanel"}
-	ariaRows    = []string{"row", "listitem", "article"}
-)
-
-// Durable returns a target for the match that will work on another run: by role and name, within a
-// row or dialog if need be; else by test id; by CSS last. It is checked to be unique in the page
-// as it was. The work is done in the background, so that a step need not wait for it.
-func (m Match) Durable(address page.Address) func() string {
-	durable := sync.OnceValue(func() string {
-		var own, scoped string
-		if m.tree != nil {
-			own, scoped = m.tree.describeUniquely(m.index)
+// Anchored is Durable for an anchor that a document has given. One that also matches in other frames is narrowed to its own.
+func (v *View) Anchored(ctx context.Context, document *session.Document, anchor page.Anchor) string {
+	written := target.Write(anchor.Chain)
+	if !anchor.AmongFrames {
+		return written
+	}
+	position := func() (at, count int) {
+		wanted, _ := target.Parse(written)
+		found, _ := v.Match(ctx, wanted, anchor.Hidden) // the step itself meets any failure
+		return slices.IndexFunc(found.All, func(m Match) bool { return m.Document == document && m.ID == anchor.ID }), len(found.All)
+	}
+	at, count := position()
+	if owner, frame := document.Owner(); owner != nil && (at != 0 || count != 1) {
+		if outer, err := v.Durable(ctx, session.Element{Document: owner, ID: frame}); err == nil {
+			written = outer + " >> " + written
+			at, count = position()
 		}
-		switch {
-		case own != "":
-			return own
-		case scoped != "" && address.TestID == "":
-			return scoped
-		}
-		return TargetAt(address)
-	})
-	go durable()
-	return durable
+	}
+	if at >= 0 && count > 1 {
+		return written + " >> nth=" + strconv.Itoa(at)
+	}
+	return written
 }
 
 // TargetAt is a target for an element's address.
@@ -54,94 +56,15 @@ func TargetAt(address page.Address) string {
 	return strings.Join(links, " >> ")
 }
 
-func roleTarget(role, name string) string {
-	if name == "" {
-		return "role=" + role
+// namedTarget is a target for a line of the tree, which has roles that ARIA does not.
+func namedTarget(role, name string) string {
+	link := page.Selector{Engine: page.ByRole, Value: role}
+	if !slices.Contains(page.Roles(), role) {
+		link = page.Selector{Engine: page.ByText, Value: name}
+	} else if name != "" {
+		link.Filters = map[string]string{"name": name}
 	}
-	return "role=" + role + "[name=" + target.QuoteValue(name) + "]"
-}
-
-// describeUniquely returns a target that is unique by itself, or else one that is unique within an ancestor.
-func (t *Tree) describeUniquely(at int) (own, scoped string) {
-	n := &t.Nodes[at]
-	if len(n.Name) > longestDurableName {
-		return "", ""
-	}
-	own = roleTarget(n.Role, n.Name)
-	matches := func(other *Node) bool { return other.Role == n.Role && (other.Name == n.Name || n.Name == "") }
-	// These take their name in the tree from their text, which is not their accessible name.
-	if slices.Contains(madeUpRoles, n.Role) || slices.Contains(ariaRows, n.Role) || n.Role == "textbox" && n.Kind == "textbox" && n.Name == "" {
-		if n.Name == "" || n.End > at+1 || strings.Contains(n.Name, " | ") {
-			return "", ""
-		}
-		own, matches = "text="+target.QuoteValue(n.Name), func(other *Node) bool { return other.Name == n.Name }
-	}
-	var rivals []int
-	for i := range t.Nodes {
-		if i != at && matches(&t.Nodes[i]) {
-			rivals = append(rivals, i)
-		}
-	}
-	if len(rivals) == 0 && n.Name != "" {
-		return own, ""
-	}
-	for outer := n.Parent; outer >= 0; outer = t.Nodes[outer].Parent {
-		if slices.ContainsFunc(rivals, func(rival int) bool { return rival > outer && rival < t.Nodes[outer].End }) {
-			break
-		}
-		if scope := t.describeScope(outer, at, rivals); scope != "" {
-			return "", scope + " >> " + own
-		}
-	}
-	return "", ""
-}
-
-// describeScope returns a target for an ancestor that matches nothing that holds a rival, or "".
-func (t *Tree) describeScope(scope, control int, rivals []int) string {
-	role := t.Nodes[scope].Role
-	var names []string
-	if slices.Contains(landmarks, role) {
-		names = []string{"", t.Nodes[scope].Name}
-	} else if slices.Contains(ariaRows, role) {
-		names = t.rowPhrases(scope, control)
-	}
-	var others []string
-	for _, rival := range rivals {
-		for outer := t.Nodes[rival].Parent; outer >= 0 && len(names) > 0; outer = t.Nodes[outer].Parent {
-			if t.Nodes[outer].Role == role {
-				others = append(others, strings.ToLower(t.textOf(outer)))
-			}
-		}
-	}
-	for _, name := range names {
-		lower := strings.ToLower(name)
-		if len(name) <= longestDurableName && !slices.ContainsFunc(others, func(other string) bool { return strings.Contains(other, lower) }) {
-			return roleTarget(role, name)
-		}
-	}
-	return ""
-}
-
-// rowPhrases lists ever longer runs of a row's text, from its first.
-func (t *Tree) rowPhrases(row, control int) (phrases []string) {
-	phrase := ""
-	for i := row; i < t.Nodes[row].End && len(phrases) < mostRowLines; i++ {
-		n := &t.Nodes[i]
-		isText := n.Kind == "" || n.Role == "link" || n.meaning.titles && phrase == "" && t.Nodes[row].Role == "listitem" || i == row
-		if !isText || i == control || n.Role == "img" {
-			if phrase != "" {
-				break
-			}
-			continue
-		}
-		for cell := range strings.SplitSeq(n.Name, " | ") {
-			if cell != "" {
-				phrase = strings.TrimSpace(phrase + " " + cell)
-				phrases = append(phrases, phrase)
-			}
-		}
-	}
-	return phrases
+	return target.Write([]page.Selector{link})
 }
 
 func (t *Tree) textOf(at int) string {
@@ -157,12 +80,9 @@ func (t *Tree) textOf(at int) string {
 // DurableRef is a target for what a ref was last shown to mean, for a control that has left the page.
 func (v *View) DurableRef(ref string) string {
 	shown := v.pages[v.shownTab].refs.byRef[ref]
-	own := roleTarget(shown.role, shown.name)
-	if slices.Contains(madeUpRoles, shown.role) {
-		own = "text=" + target.QuoteValue(shown.name)
-	}
+	own := namedTarget(shown.role, shown.name)
 	if shown.row != "" && shown.rowRole != "group" {
-		return roleTarget(shown.rowRole, shown.row) + " >> " + own
+		return namedTarget(shown.rowRole, shown.row) + " >> " + own
 	}
 	return own
 }

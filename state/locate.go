@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,9 +24,6 @@ type Match struct {
 	// Point is set for a target that is a point, and lies in the top document's viewport.
 	Point *page.Point
 
-	// tree and index are set for a match that a ref gave.
-	tree    *Tree
-	index   int
 	control int
 	rank    int
 }
@@ -35,11 +31,18 @@ type Match struct {
 // String is the element as a step's line names it.
 func (m Match) String() string { return DescribeControl(m.Role, m.Name, "") }
 
+// IsInexact says whether the target gave only a part of the element's text.
+func (m Match) IsInexact() bool { return m.rank == page.InexactRank }
+
 // Matches is all that a target matches now.
 type Matches struct {
 	All []Match
 	// Hidden counts the elements that only their being hidden kept out.
 	Hidden int
+
+	// missed is the link that matched nothing, and within what it was looked for in.
+	missed *page.Selector
+	within []Match
 }
 
 // Match finds all that a target matches, in any frame or shadow root.
@@ -64,8 +67,9 @@ func (v *View) Match(ctx context.Context, wanted target.Target, includeHidden bo
 		scopes = []Match{match}
 	}
 	for i, link := range wanted.Chain {
+		within := scopes
 		switch {
-		case link.Engine == "nth":
+		case link.Engine == page.ByPosition:
 			scopes = nth(scopes, link.Nth)
 		case i == 0 && wanted.Ref == "":
 			found, err = search(ctx, top, nil, link.Selector, includeHidden)
@@ -76,6 +80,9 @@ func (v *View) Match(ctx context.Context, wanted target.Target, includeHidden bo
 		}
 		if err != nil {
 			return found, explainSelector(err, link)
+		}
+		if len(scopes) == 0 {
+			return Matches{Hidden: found.Hidden, missed: &link.Selector, within: within}, nil
 		}
 	}
 	found.All = scopes
@@ -175,7 +182,11 @@ func (v *View) Locate(ctx context.Context, wanted target.Target, includeHidden b
 			return Match{}, fault.New(fault.NotVisible, "%s matches only what is hidden (%s)", wanted, text.Count(found.Hidden, "element")).
 				WithHint("do what reveals it first; `agent-browser inspect` says why it is hidden")
 		}
-		return Match{}, fault.New(fault.NotFound, "nothing matches %s", wanted).WithHint("%s", v.suggest(wanted))
+		failure := fault.New(fault.NotFound, "nothing matches %s", wanted).WithHint("take a ref from the page, or look with `agent-browser find TEXT`")
+		if nearest := v.Nearest(found); nearest != "" {
+			failure.Details = []string{nearest}
+		}
+		return Match{}, failure
 	}
 	match := found.All[0]
 	if len(found.All) > 1 {
@@ -185,33 +196,10 @@ func (v *View) Locate(ctx context.Context, wanted target.Target, includeHidden b
 	}
 	if match.Role == "" {
 		described, err := match.Document.MatchByID(ctx, match.ID)
+		described.Rank = match.rank
 		return matchIn(match.Document, described), err
 	}
 	return match, nil
-}
-
-// suggest names the control, in the page as the last command left it, that is most like what a target asked for.
-func (v *View) suggest(wanted target.Target) string {
-	const otherwise = "take a ref from the page, or look with `agent-browser find TEXT`"
-	if len(wanted.Chain) != 1 {
-		return otherwise
-	}
-	t := v.latest
-	if t == nil {
-		return otherwise
-	}
-	roles := map[string]string{}
-	var names []string
-	for i := range t.Nodes {
-		if n := &t.Nodes[i]; n.Kind != "" && n.Name != "" && n.Role != "clickable" && roles[n.Name] == "" && len(names) < 1000 {
-			roles[n.Name], names = n.Role, append(names, n.Name)
-		}
-	}
-	name := text.Nearest(cmp.Or(wanted.Chain[0].Filters["name"], wanted.Chain[0].Value), names)
-	if name == "" {
-		return otherwise
-	}
-	return fmt.Sprintf("did you mean role=%s[name=%s]?", roles[name], target.QuoteValue(name))
 }
 
 func (v *View) choose(ctx context.Context, wanted target.Target, matches []Match) (Match, error) {

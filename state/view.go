@@ -171,5 +171,5 @@ func (v *View) resolve(t *Tree, ref string) (Match, error) {
 	if shown.refs.bind(shown.refs.byRef[ref], n); !slices.Contains(v.used, ref) {
 		v.used = append(v.used, ref)
 	}
-	return Match{Element: n.Element(), Role: n.Role, Name: n.Name, control: n.ID, tree: t, index: at}, nil
+	return Match{Element: n.Element(), Role: n.Role, Name: n.Name, control: n.ID}, nil
 }

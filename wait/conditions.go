@@ -75,10 +75,12 @@ func count(ctx context.Context, v *state.View, target target.Target, attached bo
 	return found, err
 }
 
-func describeCount(target target.Target, found state.Matches) string {
+func describeCount(v *state.View, target target.Target, found state.Matches) string {
 	described := fmt.Sprintf("%s matches %s", target, text.Count(len(found.All), "element"))
 	if found.Hidden > 0 {
 		described += fmt.Sprintf(" (and %d hidden)", found.Hidden)
+	} else if nearest := v.Nearest(found); nearest != "" {
+		described += " (" + nearest + ")"
 	}
 	return described
 }
@@ -90,7 +92,7 @@ func Selector(target target.Target, present, attached bool) Condition {
 		if err != nil || len(found.All) > 0 == present {
 			return "", err
 		}
-		return describeCount(target, found), nil
+		return describeCount(v, target, found), nil
 	}}
 }
 
@@ -101,7 +103,7 @@ func Count(target target.Target, n int, attached bool) Condition {
 		if err != nil || len(found.All) == n {
 			return "", err
 		}
-		return fmt.Sprintf("%s, not %d", describeCount(target, found), n), nil
+		return fmt.Sprintf("%s, not %d", describeCount(v, target, found), n), nil
 	}}
 }
 
@@ -111,7 +113,8 @@ func Value(target target.Target, wanted string, attached bool, onField func(isSe
 	return Condition{Name: flagName("value", true, target.Written), check: func(ctx context.Context, v *state.View) (string, error) {
 		match, err := v.Locate(ctx, target, attached)
 		if fault.Is(err, fault.NotFound) || fault.Is(err, fault.NotVisible) {
-			return err.Error(), nil
+			failure := fault.From(err)
+			return strings.Join(append([]string{failure.Message}, failure.Details...), "; "), nil
 		} else if err != nil {
 			return "", err
 		}

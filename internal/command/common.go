@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -26,6 +27,17 @@ func CommonOf(command any) *Common {
 		return has.common()
 	}
 	return &Common{}
+}
+
+// Several is Common for a command that takes more than one session. It runs in the first.
+type Several struct {
+	Sessions []string `name:"session" short:"s" placeholder:"NAME" json:"sessions,omitempty" help:"The session; repeat it for a flow with several users."`
+	JSON     bool     `json:"-" help:"Print one JSON object."`
+	Timeout  int      `placeholder:"MS" json:"timeout,omitempty" help:"How long to wait."`
+}
+
+func (s *Several) common() *Common {
+	return &Common{Session: cmp.Or(s.Sessions...), JSON: s.JSON, Timeout: s.Timeout}
 }
 
 // Output is the one shared flag of a Local command.

@@ -25,13 +25,18 @@ func (c *Call) record(ctx context.Context, command any, succeeded bool) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, recoveryLimit)
 	defer cancel()
-	var words []recording.Word
+	line := recording.Line{Command: c.spec.Name, Checks: c.spec.Flow == Checks}
 	for _, field := range c.spec.Fields() {
-		if field.Replayed && (!field.Positional || c.steps == nil) {
-			words = append(words, c.wordsOf(ctx, field, field.Value(command))...)
+		switch {
+		case !field.Replayed:
+		case !field.Positional:
+			line.Flags = append(line.Flags, c.wordsOf(ctx, field, field.Value(command))...)
+		case c.steps == nil:
+			line.Arguments = append(line.Arguments, c.wordsOf(ctx, field, field.Value(command))...)
 		}
 	}
-	c.Slot.Recording.Add(recording.Line{Command: c.spec.Name, Words: append(words, c.steps...), Checks: c.spec.Flow == Checks})
+	line.Arguments = append(line.Arguments, c.steps...)
+	c.Slot.Recording.Add(line)
 }
 
 func (c *Call) wordsOf(ctx context.Context, field flags.Field, value any) (words []recording.Word) {
@@ -39,17 +44,21 @@ func (c *Call) wordsOf(ctx context.Context, field flags.Field, value any) (words
 	switch typed := value.(type) {
 	case nil:
 	case bool:
-		return []recording.Word{recording.Fixed(map[bool]string{true: "--", false: "--no-"}[typed] + field.Flag)}
+		return []recording.Word{{Text: map[bool]string{true: "--", false: "--no-"}[typed] + field.Flag}}
 	case []string:
 		arguments = typed
 	default:
 		arguments = []string{fmt.Sprint(typed)}
 	}
 	for _, argument := range arguments {
-		if !field.Positional {
-			words = append(words, recording.Fixed("--"+field.Flag))
+		word := c.wordOf(ctx, field, argument)
+		// A value such as --help would be read as a flag of its own.
+		if !field.Positional && strings.HasPrefix(word.Text, "-") {
+			word.Text = "--" + field.Flag + "=" + word.Text
+		} else if !field.Positional {
+			words = append(words, recording.Word{Text: "--" + field.Flag})
 		}
-		words = append(words, c.wordOf(ctx, field, argument))
+		words = append(words, word)
 	}
 	return words
 }
@@ -65,7 +74,7 @@ func (c *Call) wordOf(ctx context.Context, field flags.Field, argument string) (
 	if strings.HasPrefix(field.Placeholder, "TARGET") {
 		argument = c.withoutRef(ctx, argument)
 	}
-	word.Text = recording.Fixed(argument).Text
+	word.Text = argument
 	return word
 }
 
@@ -76,8 +85,8 @@ func (c *Call) withoutRef(ctx context.Context, written string) string {
 		return written
 	}
 	if match, err := c.Locate(ctx, ref, false); err == nil {
-		if address, err := match.Document.Address(ctx, match.ID); err == nil {
-			return match.Durable(address)() + rest
+		if durable, err := c.View().Durable(ctx, match.Element); err == nil {
+			return durable + rest
 		}
 	}
 	return c.View().DurableRef(ref) + rest

@@ -15,6 +15,8 @@ type Calls struct {
 	IDsInside func(ctx context.Context, id int) ([]int, error) `js:"idsInside"`
 	// Address names an element by its markup.
 	Address func(ctx context.Context, id int) (Address, error)
+	// Anchor names an element for a saved flow.
+	Anchor func(ctx context.Context, id int) (Anchor, error)
 	// Text is the visible text of an element, or of the document when id is 0. Unless enough is empty, it may end after that.
 	Text func(ctx context.Context, id int, includeHidden bool, enough string) (Text, error)
 

@@ -11,6 +11,9 @@ const (
 	ByPlaceholder Engine = "placeholder"
 	ByTestID      Engine = "testid"
 	ByCSS         Engine = "css"
+	// Holding and ByPosition narrow the matches so far: to those that show a text, or to the nth.
+	Holding    Engine = "hastext"
+	ByPosition Engine = "nth"
 )
 
 // Selector is one link of a target's chain.
@@ -20,6 +23,13 @@ type Selector struct {
 	// Filters are a role's name, and states such as checked or level.
 	Filters map[string]string `json:"filters,omitempty"`
 }
+
+// The ranks of a Match. An inexact one has the wanted text as only a part of its own.
+const (
+	InexactRank = iota + 1
+	SameButCaseRank
+	ExactRank
+)
 
 // Match is an element that a Selector found. Role and Name are those of the control around it, if any.
 type Match struct {
@@ -43,6 +53,17 @@ type Found struct {
 type Address struct {
 	TestID string   `json:"testID,omitempty"`
 	CSS    []string `json:"css,omitempty"`
+}
+
+// Anchor is a chain that finds one element of its document, and should find it again on another run.
+type Anchor struct {
+	Chain []Selector `json:"chain"`
+	// ID is the element that the chain finds, which may stand for the one that was asked about.
+	ID int `json:"id"`
+	// AmongFrames means that other documents may have matches too.
+	AmongFrames bool `json:"amongFrames"`
+	// Hidden means that the chain finds it only where hidden elements count.
+	Hidden bool `json:"hidden"`
 }
 
 // Text is a document's own text, and the frame elements that hold more.

@@ -35,7 +35,7 @@ type Aim struct {
 	Scrolled bool     `json:"scrolled,omitempty"`
 	Begun    bool     `json:"begun,omitempty"`
 	Field    Field    `json:"field,omitzero"`
-	Address  Address  `json:"address,omitzero"`
+	Anchor   Anchor   `json:"anchor,omitzero"`
 }
 
 // Guard says where a step's presses may land.
@@ -54,7 +54,7 @@ type Approach struct {
 	AsField bool `json:"asField"`
 	// IfUnchanged fails with PageChanged, and does nothing, if the DOM has changed since the last Snapshot.
 	IfUnchanged bool `json:"ifUnchanged"`
-	WithAddress bool `json:"withAddress"`
+	WithAnchor  bool `json:"withAnchor"`
 	// Begin, unless it is empty, begins the step if the element can be reached where it is.
 	Begin Guard `json:"begin,omitempty"`
 }

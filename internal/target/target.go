@@ -22,7 +22,7 @@ var (
 	rolePattern   = lazy.Regexp(`^[a-zA-Z]+`)
 	filterPattern = lazy.Regexp(`^\s*\[\s*([a-z]+)\s*(?:=\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\]]*?))?\s*\]`)
 
-	engines = []string{"role", "text", "label", "placeholder", "testid", "css", "nth"}
+	engines = []string{"role", "text", "label", "placeholder", "testid", "css", "hastext", "nth"}
 	filters = []string{"name", "checked", "pressed", "selected", "expanded", "disabled", "level"}
 )
 
@@ -116,6 +116,8 @@ func Parse(written string) (Target, error) {
 		}
 		if link.Engine == "nth" && first {
 			return target, badTarget("nth= needs something to count before it, as in `css=li >> nth=0`")
+		} else if link.Engine == page.Holding && first {
+			return target, badTarget("hastext= needs something to narrow before it, as in `css=.card >> hastext=Ada`")
 		}
 		target.Chain, target.BareCSS = append(target.Chain, link), link.Engine == "css" && !quoted
 	}
@@ -167,9 +169,44 @@ func parseRole(written string) (page.Selector, error) {
 		if filter[2] == "" && filter[1] != "name" {
 			value = "true"
 		}
+		if err := checkFilter(filter[1], value); err != nil {
+			return selector, err
+		}
 		selector.Filters[filter[1]], rest = value, rest[len(filter[0]):]
 	}
-	return selector, nil
+	return selector, checkRole(selector.Value)
+}
+
+// A role or a state that nothing can have would satisfy --not-selector on any page.
+func checkRole(role string) error {
+	if slices.Contains(page.Roles(), role) {
+		return nil
+	}
+	hint := text.DidYouMean(strings.Replace(role, "image", "img", 1), page.Roles(), "use an ARIA role; for an element that has none, write text=…")
+	return fault.New(fault.Usage, "%s is not a role", text.Quote(role)).WithHint("%s", hint)
+}
+
+func checkFilter(name, value string) error {
+	switch _, notNumber := strconv.Atoi(value); {
+	case name == "level" && notNumber != nil:
+		return badTarget("[level] takes a number")
+	case name == "name", name == "level", value == "true", value == "false", value == "mixed" && (name == "checked" || name == "pressed"):
+		return nil
+	}
+	return badTarget("[%s] takes true or false, not %s", name, text.Quote(value))
+}
+
+// Write makes a target of a chain whose only filters are names.
+func Write(chain []page.Selector) string {
+	links := make([]string, len(chain))
+	for i, link := range chain {
+		if links[i] = string(link.Engine) + "=" + link.Value; link.Engine != page.ByRole && link.Engine != page.ByPosition {
+			links[i] = string(link.Engine) + "=" + QuoteValue(link.Value)
+		} else if name, named := link.Filters["name"]; named {
+			links[i] += "[name=" + QuoteValue(name) + "]"
+		}
+	}
+	return strings.Join(links, " >> ")
 }
 
 // unquote strips a pair of quotes, and the backslashes that escape a quote or a backslash within.

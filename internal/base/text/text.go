@@ -106,6 +106,26 @@ func Nearest(word string, choices []string) string {
 	return best
 }
 
+// Likeness is from 0 to 1: the better of how alike two names are spelt, and how many of their words they share.
+func Likeness(a, b string) float64 {
+	words := func(name string) []string {
+		return strings.FieldsFunc(strings.ToLower(Head(name, 80)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	these, those := words(a), words(b)
+	if len(these) == 0 || len(those) == 0 {
+		return 0
+	}
+	shared := 0.0
+	for _, word := range these {
+		if slices.Contains(those, word) {
+			shared++
+		}
+	}
+	a, b = strings.Join(these, " "), strings.Join(those, " ")
+	spelling := 1 - float64(levenshtein.ComputeDistance(a, b))/float64(max(Length(a), Length(b)))
+	return max(spelling, min(1, 2*shared/float64(len(these)+len(those))))
+}
+
 // DidYouMean suggests the nearest choice, or else gives the fallback.
 func DidYouMean(word string, choices []string, fallback string) string {
 	if nearest := Nearest(word, choices); nearest != "" {

@@ -64,6 +64,15 @@ func (t *Target) Evaluate(ctx context.Context, script string) (Value, error) {
 	return Value{Text: written.Text, Truthy: true}, err
 }
 
+// OnlyReads says whether V8 can prove that a script changes nothing. It runs the script as far as that holds.
+func (t *Target) OnlyReads(ctx context.Context, script string) bool {
+	const limitMS = 100
+	defer t.send("Runtime.releaseObjectGroup", object{"objectGroup": evaluationGroup})
+	result, err := t.run(ctx, "Runtime.evaluate", object{"expression": script, "throwOnSideEffect": true, "silent": true, "timeout": limitMS, "objectGroup": evaluationGroup})
+	// Evaluate goes on to call a function.
+	return err == nil && result.Type != "function" && result.Subtype != "promise"
+}
+
 // evaluateAsWritten takes a script as a console would, or else as a function's body.
 func (t *Target) evaluateAsWritten(ctx context.Context, script string) (result RemoteObject, err error) {
 	forms := []string{script, "(async () => {" + script + "\n})()"}

@@ -48,8 +48,9 @@ func (*Eval) Duration(timeout time.Duration) time.Duration { return actions.Step
 func (e *Eval) Run(ctx context.Context, c *command.Call) (*value, error) {
 	var result chromium.Value
 	var thrown *chromium.ScriptError
-	var answered bool
+	var answered, onlyReads bool
 	changed, err := c.Runner().Change(ctx, "eval", func(step context.Context, tab *session.Tab) (err error) {
+		onlyReads = tab.OnlyReads(step, e.JS)
 		result, err = tab.Evaluate(step, e.JS)
 		if answered = err == nil; errors.As(err, &thrown) || errors.Is(err, browser.ErrDocumentGone) {
 			return nil
@@ -67,7 +68,7 @@ func (e *Eval) Run(ctx context.Context, c *command.Call) (*value, error) {
 	case !answered:
 		result.Text = "(the page navigated before the script gave a result)"
 	}
-	if !changed {
+	if onlyReads && !changed {
 		c.OnlyRead()
 	}
 	if result.JSON == nil {

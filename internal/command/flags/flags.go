@@ -94,7 +94,7 @@ func (f Field) Value(command any) any {
 	case value.IsZero() && !f.Required:
 		return nil
 	case f.Type.Kind() == reflect.String:
-		return []string{value.String()}
+		return []string{reflect.Indirect(value).String()}
 	}
 	return reflect.Indirect(value).Interface()
 }

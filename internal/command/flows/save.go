@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"agent-browser/internal/base/fault"
@@ -13,13 +14,16 @@ import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/flow/format"
+	"agent-browser/internal/flow/recording"
+	"agent-browser/internal/host"
+	"agent-browser/internal/secret"
 )
 
 // Save writes the session's steps as a flow.
 type Save struct {
 	File  string `arg:"" placeholder:"FILE" json:"file" help:"Where to write it; .flow is added if missing."`
 	Force bool   `json:"force,omitempty" help:"Overwrite a file that is there."`
-	command.Common
+	command.Several
 }
 
 // Check finds bad usage.
@@ -51,12 +55,38 @@ func (s *savedFlow) Text() string {
 // Run implements the command.
 func (f *Save) Run(_ context.Context, c *command.Call) (*savedFlow, error) {
 	path := strings.TrimSuffix(home.Resolve(c.Dir, f.File), format.Extension) + format.Extension
-	flow, err := c.Slot.Recording.Write(filepath.Dir(path), c.Session().Secrets.Finder())
+	lines, secrets, err := f.gather(c)
 	if err != nil {
 		return nil, err
 	}
+	flow := recording.Write(lines, filepath.Dir(path), secrets.Finder())
 	if !f.Force && files.Exists(path) {
 		return nil, fault.New(fault.FileError, "%s exists, and may have been edited", home.Shown(c.Dir, path)).WithHint("add --force to replace it, or choose another name")
 	}
 	return &savedFlow{home.Shown(c.Dir, path), flow.Lines, flow.BaseURL, append([]string{}, flow.Variables...), flow.Checks}, files.WriteShared(path, flow.Bytes())
+}
+
+func (f *Save) gather(c *command.Call) (all []recording.Line, secrets *secret.Masker, err error) {
+	names := slices.Compact(slices.Sorted(slices.Values(f.Sessions)))
+	if len(names) == 0 {
+		names = []string{c.SessionName}
+	}
+	secrets = &secret.Masker{}
+	for _, name := range names {
+		slot, err := c.Host.Find(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(names) == 1 || name == host.DefaultSession {
+			name = ""
+		}
+		lines, err := slot.Recording.Lines(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if all = append(all, lines...); slot.View() != nil {
+			secrets.Inherit(slot.View().Session.Secrets)
+		}
+	}
+	return all, secrets, nil
 }

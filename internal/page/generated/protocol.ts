@@ -4,22 +4,29 @@ export const BehindModal = 4;
 export const Binding = "agentBrowserNotify";
 export const BlocksSockets = "agentBrowserBlocksSockets";
 export const CallFunction = "request => globalThis.agentBrowser?.call(request)";
+export const CellRoles = "cell gridcell columnheader rowheader";
 export const ClockEvent = "agent-browser:clock";
+export const ControlRoles = "button link textbox searchbox checkbox radio switch combobox listbox option menuitem menuitemcheckbox menuitemradio slider spinbutton tab treeitem";
 export const ElementFunction = "id => agentBrowser.elementOf(id)";
+export const ExactRank = 3;
 export const InView = 1;
+export const InexactRank = 1;
 export const LongestAwaitedTimer = 500;
 export const LongestFinalTimer = 10000;
 export const LongestLaterTimer = 2999;
+export const OtherRoles = "application blockquote caption code definition deletion document emphasis generic insertion marquee math note paragraph rowgroup scrollbar separator strong subscript superscript term time";
 export const PollingRounds = 3;
 export const RequestInBackground = "requestInBackground";
 export const RequestOfEarlierStep = "requestOfEarlierStep";
 export const RequestOfStep = "requestOfStep";
 export const Row = 2;
+export const SameButCaseRank = 2;
 export const ScriptURL = "agent-browser:page";
 export const ShortestSkip = 4;
 export const ShowPickerFunction = "id => agentBrowser.showPicker(id)";
 export const SocketSendEvent = "agent-browser:send";
 export const SourceURL = "\n//# sourceURL=agent-browser:page\n";
+export const StructureRoles = "alert alertdialog article banner complementary contentinfo dialog feed figure form grid group heading iframe img list listitem log main menu menubar meter navigation progressbar radiogroup region row search status table tablist tabpanel timer toolbar tooltip tree treegrid canvas video audio";
 export const VaryingInURL = "\\?.*|\\d+";
 export const World = "agent-browser";
 
@@ -34,14 +41,21 @@ export interface Aim extends Partial<Point> {
   scrolled?: boolean;
   begun?: boolean;
   field?: Field;
-  address?: Address;
+  anchor?: Anchor;
+}
+
+export interface Anchor {
+  chain: Selector[];
+  id: number;
+  amongFrames: boolean;
+  hidden: boolean;
 }
 
 export interface Approach {
   enabled: boolean;
   asField: boolean;
   ifUnchanged: boolean;
-  withAddress: boolean;
+  withAnchor: boolean;
   begin?: Guard;
 }
 
@@ -79,6 +93,7 @@ export interface Calls {
   matchByID: (id: number) => Match | Promise<Match>;
   idsInside: (id: number) => number[] | Promise<number[]>;
   address: (id: number) => Address | Promise<Address>;
+  anchor: (id: number) => Anchor | Promise<Anchor>;
   text: (id: number, includeHidden: boolean, enough: string) => Text | Promise<Text>;
   catchUp: (longestMS: number) => void | Promise<void>;
   nextFrame: () => void | Promise<void>;
@@ -130,7 +145,7 @@ export interface Defect {
   sizedByScript: boolean;
 }
 
-export type Engine = "css" | "label" | "placeholder" | "role" | "testid" | "text";
+export type Engine = "css" | "label" | "placeholder" | "nth" | "role" | "testid" | "text" | "hastext";
 
 export interface Error {
   code: ErrorCode;

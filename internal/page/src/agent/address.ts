@@ -1,4 +1,4 @@
-// Names an element by its markup, for a flow, where its role and name do not tell it apart.
+// Names an element by its markup, where nothing else tells it apart.
 import type { Address } from "../../generated/protocol";
 import { queryAll } from "./dom";
 

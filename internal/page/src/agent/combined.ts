@@ -1,6 +1,6 @@
 // Calls that do the work of several, since a round trip costs more than most of them do.
 import type { Aim, Approach, Pace, ReadAhead, SettledWithPage } from "../../generated/protocol";
-import { addressOf } from "./address";
+import { anchorOf } from "./anchor";
 import { CallError } from "./failure";
 import { field, fieldFor } from "./fields";
 import { elementOf, isPresent, lend } from "./ids";
@@ -14,9 +14,10 @@ export async function approach(id: number, how: Approach): Promise<Aim> {
   // What wraps a field may be a whole row, whose middle is not the field.
   const target = how.asField ? lend(fieldFor(elementOf(id))) : id;
   const aimed = await aim(target, how.enabled, () => begin(null));
+  const anchor = how.withAnchor && !aimed.obstacle ? anchorOf(elementOf(id), how.asField ? "field" : "pointer") : undefined;
   const begun = how.begin !== undefined && !aimed.obstacle && !aimed.scrolled;
   if (begun) begin(how.begin === "guarded" ? target : null);
-  return { ...aimed, begun, address: how.withAddress ? addressOf(elementOf(id)) : undefined, field: how.asField ? field(target) : undefined };
+  return { ...aimed, begun, anchor, field: how.asField ? field(target) : undefined };
 }
 
 /** What would be asked for next comes along: the field, and the snapshot unless there was work to wait for. */

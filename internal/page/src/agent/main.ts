@@ -1,6 +1,7 @@
 // The agent: runs in an isolated world of every frame, gathers facts and watches. The daemon decides.
 import type { Calls, Request, Response, StepCalls } from "../../generated/protocol";
 import { addressOf } from "./address";
+import { anchorOf } from "./anchor";
 import { approach, settleAndRead } from "./combined";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
@@ -64,6 +65,7 @@ const calls: Calls & StepCalls = {
   writeStorage,
   boxes: (ids) => (ids ?? []).map(boxOf),
   address: (id) => addressOf(elementOf(id)),
+  anchor: (id) => anchorOf(elementOf(id), "itself"),
   idsInside: (id) => [elementOf(id), ...descendants(elementOf(id))].map(idOf),
 };
 

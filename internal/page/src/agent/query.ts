@@ -1,4 +1,5 @@
 // Finds the elements of one frame that match one link of a target's chain.
+import { ExactRank as EXACT, InexactRank as INEXACT, SameButCaseRank as SAME_BUT_CASE } from "../../generated/protocol";
 import type { Match, Point, Selector } from "../../generated/protocol";
 import { ariaOf } from "./aria";
 import { allRoots, childrenOf, closest, contains, descendants, elementAt, isElement, isText, syncMarks, tidy } from "./dom";
@@ -11,10 +12,6 @@ import { checkedState, isDisabled } from "./states";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
 import { watchAllRoots } from "./watch";
-
-const INEXACT = 1;
-const SAME_BUT_CASE = 2;
-const EXACT = 3;
 
 function rank(text: string, wanted: string): number {
   if (text === wanted) return EXACT;
@@ -116,6 +113,10 @@ function candidates(scope: Element, selector: Selector, includeHidden: boolean):
       );
     case "role":
       return ranked((el) => rankRole(el, selector));
+    case "hastext":
+      return [[scope, rank(tidy(visibleText(scope, includeHidden)), wanted) && EXACT]];
+    case "nth":
+      return [];
   }
 }
 
@@ -130,11 +131,7 @@ export function matchOf(el: Element, score = EXACT): Match {
 /** Past this many, matches are only counted and told apart by id. */
 const MOST_DESCRIBED = 12;
 
-/** Searches inside the given elements, or the whole document when there are none. */
-export function query(selector: Selector, scopeIDs: number[] | null, includeHidden: boolean) {
-  watchAllRoots();
-  const scopes = scopeIDs?.map(elementOf) ?? (document.documentElement ? [document.documentElement] : []);
-  const sights = new Map();
+function search(selector: Selector, scopes: Element[], includeHidden: boolean, sights = new Map()) {
   const found = new Map<Element, number>();
   let hidden = 0;
   for (const scope of scopes) {
@@ -144,11 +141,26 @@ export function query(selector: Selector, scopeIDs: number[] | null, includeHidd
       else hidden++;
     }
   }
-  const best = [...found.values()].reduce((a, b) => Math.max(a, b), 0);
+  return { found, hidden, best: [...found.values()].reduce((a, b) => Math.max(a, b), 0) };
+}
+
+/** The matches that an action would choose from, if this were the only document. */
+export function bestMatches(selector: Selector, scopes: Element[], includeHidden: boolean): Element[] {
+  const { found, best } = search(selector, scopes, includeHidden);
+  return [...found.keys()].filter((el) => found.get(el) === best);
+}
+
+/** Searches inside the given elements, or the whole document when there are none. */
+export function query(selector: Selector, scopeIDs: number[] | null, includeHidden: boolean) {
+  watchAllRoots();
+  const scopes = scopeIDs?.map(elementOf) ?? (document.documentElement ? [document.documentElement] : []);
+  const sights = new Map();
+  const { found, hidden, best } = search(selector, scopes, includeHidden, sights);
   let described = 0;
   const matches = [...found].map(([el, score]) =>
     score === best && described++ < MOST_DESCRIBED ? matchOf(el, score) : { id: lend(el), rank: score },
   );
+  if (selector.engine === "hastext") return { matches, hidden, frames: [] };
   const frames = scopes.flatMap((scope) => (scope.matches("iframe, frame") ? [scope] : byCSS(scope, "iframe, frame")));
   return { matches, hidden, frames: frames.filter((frame) => includeHidden || isVisible(frame, sights)).map(lend) };
 }

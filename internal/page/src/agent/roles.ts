@@ -1,22 +1,17 @@
+import { CellRoles, ControlRoles, OtherRoles, StructureRoles } from "../../generated/protocol";
 import { ariaOf } from "./aria";
 import { closest, parentOf } from "./dom";
 
 const words = (list: string) => new Set(list.split(" "));
 
-export const CONTROL_ROLES = words(
-  "button link textbox searchbox checkbox radio switch combobox listbox option menuitem menuitemcheckbox menuitemradio slider spinbutton tab treeitem",
-);
+export const CONTROL_ROLES = words(ControlRoles);
 export const NAMED_BY_CONTENT = words(
   "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading cell gridcell columnheader rowheader row tooltip",
 );
-export const CELL_ROLES = words("cell gridcell columnheader rowheader");
+export const CELL_ROLES = words(CellRoles);
 /** Roles that get a line of their own. */
-export const STRUCTURE_ROLES = words(
-  "alert alertdialog article banner complementary contentinfo dialog feed figure form grid group heading iframe img list listitem log main menu menubar meter navigation progressbar radiogroup region row search status table tablist tabpanel timer toolbar tooltip tree treegrid canvas video audio",
-);
-const OTHER_ROLES = words(
-  "application blockquote caption code definition deletion document emphasis generic insertion marquee math note paragraph rowgroup scrollbar separator strong subscript superscript term time",
-);
+export const STRUCTURE_ROLES = words(StructureRoles);
+const OTHER_ROLES = words(OtherRoles);
 
 const ROLE_OF_TAG = new Map(
   Object.entries({
