@@ -1,5 +1,6 @@
 // Starts Playwright's driver sooner: most of its start is V8 compiling two large bundles.
 // It also answers playwright-go's question about the version, where launcher.sh cannot.
+import dns from "node:dns";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import Module, { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
@@ -43,6 +44,13 @@ function compileCached(module: Module, source: string, file: string): unknown {
   return script.runInThisContext().call(module.exports, module.exports, createRequire(file), module, file, dirname(file));
 }
 
+/** A browser takes every name under localhost for this machine. The system's resolver may not, and Playwright's own requests go through it. */
+function resolveLocalNames(): void {
+  const { lookup } = dns.promises;
+  dns.promises.lookup = ((name: string, options: dns.LookupOptions) =>
+    lookup(name.endsWith(".localhost") ? "localhost" : name, options)) as typeof lookup;
+}
+
 if (process.argv[2] === "--version") {
   process.stdout.write(JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8")).version);
 } else {
@@ -51,6 +59,7 @@ if (process.argv[2] === "--version") {
   modules._compile = function (this: Module, source, file) {
     return process.argv[2] === "run-driver" && file.endsWith("Bundle.js") ? compileCached(this, source, file) : compile.call(this, source, file);
   };
+  resolveLocalNames();
   load("./cli.js");
   // V8 would let a long-lived driver's heap grow to several times what it holds. Flags that are set any earlier void the cache.
   setImmediate(() => setFlagsFromString("--heap-growing-percent=25"));
