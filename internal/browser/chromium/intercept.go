@@ -79,7 +79,7 @@ type PausedRequest struct {
 	// ID is the one that its events have.
 	ID, Method, URL string
 	Headers         map[string]string
-	// Body is empty where it is large, or not text.
+	// Body is without the files of a form.
 	Body string
 
 	target  *Target
@@ -94,8 +94,9 @@ func (t *Target) onRequestPaused(params []byte) bool {
 	e := cdp.Decode[struct {
 		RequestID, NetworkID string
 		Request              struct {
-			Method, URL, PostData string
-			Headers               map[string]string
+			Method, URL     string
+			Headers         map[string]string
+			PostDataEntries []struct{ Bytes []byte }
 		}
 	}](params)
 	handle := func(r *PausedRequest) { r.Continue(nil) }
@@ -104,7 +105,11 @@ func (t *Target) onRequestPaused(params []byte) bool {
 		handle = current.handle
 	}
 	t.browser.mu.Unlock()
-	handle(&PausedRequest{e.NetworkID, e.Request.Method, e.Request.URL, e.Request.Headers, e.Request.PostData, t, e.RequestID})
+	var body []byte
+	for _, entry := range e.Request.PostDataEntries {
+		body = append(body, entry.Bytes...)
+	}
+	handle(&PausedRequest{e.NetworkID, e.Request.Method, e.Request.URL, e.Request.Headers, string(body), t, e.RequestID})
 	return true
 }
 

@@ -51,13 +51,23 @@ func (i *Interceptor) Bind(context chromium.BrowserContext) {
 	i.context = &context
 }
 
+func (i *Interceptor) isNeeded() bool {
+	return len(i.mocks)+len(i.headers.Values) > 0 || i.writes != nil
+}
+
+// IsInUse says whether there are any mocks or headers.
+func (i *Interceptor) IsInUse() bool {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return i.isNeeded()
+}
+
 // change edits the rules, and starts or ends the interception to suit. If it cannot start, the rules stay as they were.
 func (i *Interceptor) change(ctx context.Context, edit func()) error {
-	isNeeded := func() bool { return len(i.mocks)+len(i.headers.Values) > 0 || i.writes != nil }
 	i.mu.Lock()
-	mocks, headers, was, where := slices.Clone(i.mocks), i.headers, isNeeded(), i.context
+	mocks, headers, was, where := slices.Clone(i.mocks), i.headers, i.isNeeded(), i.context
 	edit()
-	now := isNeeded()
+	now := i.isNeeded()
 	i.mu.Unlock()
 	switch {
 	case now == was:
@@ -111,7 +121,7 @@ func (i *Interceptor) handle(request *chromium.PausedRequest) {
 		method = sent["access-control-request-method"]
 	}
 	i.mu.Lock()
-	mock, delay := choose(i.mocks, method, request.URL, !isPreflight)
+	mock, delay := choose(i.mocks, method, request, !isPreflight)
 	added := i.headers.For(request.URL)
 	isBlocked := mock == nil && i.writes.stops(request)
 	if mock != nil {

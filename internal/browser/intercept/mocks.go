@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"agent-browser/internal/base/urls"
@@ -15,29 +16,35 @@ import (
 
 // Mock answers requests in the server's place. With only a Delay, it holds them up and then lets them through.
 type Mock struct {
-	Pattern string         `json:"pattern"`
-	Method  string         `json:"-"`
-	URL     *regexp.Regexp `json:"-"`
-	Status  int            `json:"status,omitempty"`
-	Type    string         `json:"contentType,omitempty"`
-	Body    []byte         `json:"-"`
-	Delay   int            `json:"delay,omitempty"`
-	Abort   bool           `json:"abort,omitempty"`
-	Hits    int            `json:"hits"`
+	Pattern string `json:"pattern"`
+	// Match, unless it is empty, must be in a request's body.
+	Match  string         `json:"match,omitempty"`
+	Method string         `json:"-"`
+	URL    *regexp.Regexp `json:"-"`
+	Status int            `json:"status,omitempty"`
+	Type   string         `json:"contentType,omitempty"`
+	// TypeIsGuess lets a request for an event stream have one.
+	TypeIsGuess bool   `json:"-"`
+	Body        []byte `json:"-"`
+	Delay       int    `json:"delay,omitempty"`
+	Abort       bool   `json:"abort,omitempty"`
+	Hits        int    `json:"hits"`
 }
 
-// AddMock adds a mock, which wins over earlier ones and replaces one with the same pattern.
+// AddMock adds a mock, which wins over earlier ones and replaces one with the same pattern and match.
 func (i *Interceptor) AddMock(ctx context.Context, mock Mock) error {
 	return i.change(ctx, func() {
-		i.mocks = append(slices.DeleteFunc(i.mocks, func(other *Mock) bool { return other.Pattern == mock.Pattern }), &mock)
+		i.mocks = append(slices.DeleteFunc(i.mocks, func(other *Mock) bool { return other.Pattern == mock.Pattern && other.Match == mock.Match }), &mock)
 	})
 }
 
-// RemoveMocks removes the mock with a pattern, or all of them for "", and counts them.
-func (i *Interceptor) RemoveMocks(ctx context.Context, pattern string) (removed int, err error) {
+// RemoveMocks removes the mocks with a pattern and a match, and counts them. An empty one stands for any.
+func (i *Interceptor) RemoveMocks(ctx context.Context, pattern, match string) (removed int, err error) {
 	err = i.change(ctx, func() {
 		before := len(i.mocks)
-		i.mocks = slices.DeleteFunc(i.mocks, func(mock *Mock) bool { return pattern == "" || mock.Pattern == pattern })
+		i.mocks = slices.DeleteFunc(i.mocks, func(mock *Mock) bool {
+			return (pattern == "" || mock.Pattern == pattern) && (match == "" || mock.Match == match)
+		})
 		removed = before - len(i.mocks)
 	})
 	return removed, err
@@ -56,9 +63,13 @@ func (i *Interceptor) Mocks() []Mock {
 
 // choose returns the newest mock that answers a request, or nil. With isHit, it counts the request
 // for that mock and for the newer ones that only delay it, and adds up their delays.
-func choose(mocks []*Mock, method, address string, isHit bool) (answering *Mock, delay time.Duration) {
+func choose(mocks []*Mock, method string, request *chromium.PausedRequest, isHit bool) (answering *Mock, delay time.Duration) {
 	for _, mock := range slices.Backward(mocks) {
-		if mock.Method != "" && mock.Method != method || !mock.URL.MatchString(address) {
+		if mock.Method != "" && mock.Method != method || !mock.URL.MatchString(request.URL) {
+			continue
+		}
+		// A preflight has no body, and must pass for the request that has one to follow.
+		if isHit && !strings.Contains(request.Body, mock.Match) {
 			continue
 		}
 		if isHit {
@@ -81,8 +92,18 @@ func (m *Mock) answer(request *chromium.PausedRequest, sent map[string]string) {
 	if origin := sent["origin"]; origin != "" && origin != urls.Origin(request.URL) {
 		headers = allowCrossOrigin(sent)
 	}
-	headers["content-type"], headers["content-length"] = m.Type, strconv.Itoa(len(m.Body))
-	request.Fulfil(m.Status, cmp.Or(http.StatusText(m.Status), "Unknown"), headers, m.Body)
+	kind, body := m.Type, m.Body
+	wantsEvents := sent["accept"] == EventStream && m.Status == http.StatusOK
+	if wantsEvents && m.TypeIsGuess {
+		kind = EventStream
+	}
+	if strings.HasPrefix(kind, EventStream) {
+		if body = AsEvents(body); wantsEvents && request.Method == http.MethodGet {
+			body = append([]byte(noReconnection), body...)
+		}
+	}
+	headers["content-type"], headers["content-length"] = kind, strconv.Itoa(len(body))
+	request.Fulfil(m.Status, cmp.Or(http.StatusText(m.Status), "Unknown"), headers, body)
 }
 
 // allowCrossOrigin lets the page read a mock that stands in for another origin's server.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
+	"unicode"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
@@ -32,6 +33,8 @@ type Mock struct {
 	Status  int    `placeholder:"N" json:"status,omitempty" help:"Answer with this status (default 200)."`
 	Body    string `placeholder:"TEXT" json:"body,omitempty" help:"Answer with this body."`
 	File    string `placeholder:"FILE" json:"file,omitempty" help:"Answer with this file."`
+	Type    string `placeholder:"TYPE" json:"type,omitempty" help:"The answer's content type, if not the one that the body suggests."`
+	Match   string `placeholder:"TEXT" json:"match,omitempty" help:"Only requests whose body holds this, such as a GraphQL operation's name."`
 	Delay   int    `placeholder:"MS" json:"delay,omitempty" help:"Wait first; alone, the real server then answers."`
 	Abort   bool   `json:"abort,omitempty" help:"Fail as a network error."`
 	List    bool   `json:"list,omitempty" help:"List the mocks."`
@@ -39,7 +42,7 @@ type Mock struct {
 	command.Common
 }
 
-func (m *Mock) answers() bool { return m.Status != 0 || m.Body != "" || m.File != "" }
+func (m *Mock) answers() bool { return m.Status != 0 || m.Body != "" || m.File != "" || m.Type != "" }
 
 // Check finds bad usage.
 func (m *Mock) Check() error {
@@ -47,6 +50,8 @@ func (m *Mock) Check() error {
 	switch {
 	case (m.List || m.Clear) && defines || m.List && m.Clear:
 		return command.Usage("--list and --clear stand alone").WithHint("as in: agent-browser mock --clear")
+	case m.Match != "" && (m.Pattern == "" || m.List):
+		return command.Usage("--match narrows a pattern").WithHint("as in: agent-browser mock 'POST /graphql' --match SaveNote --status 500")
 	case m.List || m.Clear || m.Pattern == "" && !defines:
 		return nil
 	case !defines:
@@ -55,6 +60,8 @@ func (m *Mock) Check() error {
 		return command.Usage("the mock has two answers").WithHint("give one of --body, --file and --abort")
 	case m.Status != 0 && (m.Status < 200 || m.Status > 599):
 		return command.Usage("--status must be from 200 to 599").WithHint("as in --status 500")
+	case m.Type != "" && !isContentType(m.Type):
+		return command.Usage("%s is not a content type", text.Quote(text.Clip(m.Type, 60))).WithHint("as in --type text/csv")
 	case m.Delay < 0 || m.Delay > longestDelay:
 		return command.Usage("--delay must be from 0 to %d", longestDelay).WithHint("as in --delay 2000")
 	}
@@ -65,10 +72,18 @@ func (m *Mock) Check() error {
 	return err
 }
 
+func isContentType(written string) bool {
+	kind, _, err := mime.ParseMediaType(written)
+	return err == nil && strings.Contains(kind, "/") && !strings.ContainsFunc(written, unicode.IsControl)
+}
+
 // contentType is the type that a body is sent with.
 func contentType(file string, body []byte) string {
 	if json.Valid(body) && filepath.Ext(file) != ".js" && filepath.Ext(file) != ".txt" {
 		return "application/json"
+	}
+	if intercept.IsEventStream(body) {
+		return intercept.EventStream
 	}
 	return cmp.Or(mime.TypeByExtension(filepath.Ext(file)), http.DetectContentType(body))
 }
@@ -92,6 +107,9 @@ func (l *mockList) Text() string {
 		if mock.Delay > 0 {
 			answer += fmt.Sprintf(" after %d ms", mock.Delay)
 		}
+		if mock.Match != "" {
+			mock.Pattern += " with " + text.Quote(mock.Match)
+		}
 		return fmt.Sprintf("%s -> %s (%s)", mock.Pattern, answer, text.Count(mock.Hits, "hit"))
 	})
 }
@@ -109,7 +127,7 @@ func (m *Mock) Run(ctx context.Context, c *command.Call) (*mockList, error) {
 func (m *Mock) apply(ctx context.Context, c *command.Call) error {
 	requests := &c.Session().Browser.Requests
 	if m.Clear {
-		removed, err := requests.RemoveMocks(ctx, m.Pattern)
+		removed, err := requests.RemoveMocks(ctx, m.Pattern, m.Match)
 		if err == nil && removed == 0 && m.Pattern != "" {
 			return fault.New(fault.NotFound, "no mock has the pattern %s", text.Quote(m.Pattern)).WithHint("see `agent-browser mock --list`")
 		}
@@ -119,7 +137,7 @@ func (m *Mock) apply(ctx context.Context, c *command.Call) error {
 		return fault.New(fault.LimitExceeded, "the session has %d mocks, which is the limit", mostMocks).WithHint("remove some with --clear")
 	}
 	pattern, _ := wait.ParseRequestPattern(m.Pattern)
-	mock := intercept.Mock{Pattern: m.Pattern, Method: pattern.Method, URL: pattern.URL, Body: []byte(m.Body), Delay: m.Delay, Abort: m.Abort}
+	mock := intercept.Mock{Pattern: m.Pattern, Match: m.Match, Method: pattern.Method, URL: pattern.URL, Body: []byte(m.Body), Delay: m.Delay, Abort: m.Abort}
 	if m.File != "" {
 		var err error
 		if mock.Body, err = files.Read(home.Resolve(c.Dir, m.File), largestBody); err != nil {
@@ -127,7 +145,7 @@ func (m *Mock) apply(ctx context.Context, c *command.Call) error {
 		}
 	}
 	if m.answers() {
-		mock.Status, mock.Type = cmp.Or(m.Status, http.StatusOK), contentType(m.File, mock.Body)
+		mock.Status, mock.Type, mock.TypeIsGuess = cmp.Or(m.Status, http.StatusOK), cmp.Or(m.Type, contentType(m.File, mock.Body)), m.Type == ""
 	}
 	// A page that a dialog has frozen cannot be told to send us its requests.
 	if err := c.Session().CheckNoDialog(); err != nil {
@@ -143,7 +161,7 @@ func (m *Mock) Export(s *export.Spec) error {
 		return nil
 	}
 	pattern, err := wait.ParseRequestPattern(m.Pattern)
-	if err != nil || m.List {
+	if err != nil || m.List || m.Clear && m.Match != "" {
 		return export.ErrNoEqual
 	}
 	urls := "new RegExp(" + export.JS(pattern.URL.String()) + ")"
@@ -155,6 +173,9 @@ func (m *Mock) Export(s *export.Spec) error {
 	if pattern.Method != "" {
 		handler = append(handler, fmt.Sprintf("if (route.request().method() !== %s) return route.fallback()", export.JS(pattern.Method)))
 	}
+	if m.Match != "" {
+		handler = append(handler, fmt.Sprintf("if (!route.request().postData()?.includes(%s)) return route.fallback()", export.JS(m.Match)))
+	}
 	if m.Delay > 0 {
 		handler = append(handler, fmt.Sprintf("await new Promise((done) => setTimeout(done, %d))", m.Delay))
 	}
@@ -162,10 +183,16 @@ func (m *Mock) Export(s *export.Spec) error {
 	switch status := cmp.Or(m.Status, 200); {
 	case m.Abort:
 		handler = append(handler, marked+"await route.abort()")
-	case m.File != "":
+	case m.File != "" && m.Type == "":
 		handler = append(handler, fmt.Sprintf(marked+"await route.fulfill({ status: %d, path: %s })", status, export.JS(s.Path(m.File))))
-	case m.Status != 0 || m.Body != "":
-		handler = append(handler, fmt.Sprintf(marked+"await route.fulfill({ status: %d, contentType: %s, body: %s })", status, export.JS(contentType("", []byte(m.Body))), export.JS(m.Body)))
+	case m.File != "":
+		handler = append(handler, fmt.Sprintf(marked+"await route.fulfill({ status: %d, contentType: %s, path: %s })", status, export.JS(m.Type), export.JS(s.Path(m.File))))
+	case m.answers():
+		kind, body := cmp.Or(m.Type, contentType("", []byte(m.Body))), []byte(m.Body)
+		if kind == intercept.EventStream {
+			body = intercept.AsEvents(body)
+		}
+		handler = append(handler, fmt.Sprintf(marked+"await route.fulfill({ status: %d, contentType: %s, body: %s })", status, export.JS(kind), export.JS(string(body))))
 	default:
 		handler = append(handler, "await route.fallback()")
 	}
