@@ -152,7 +152,8 @@ func Obstacle(match state.Match, aim page.Aim) error {
 // click clicks, and confirms that the press reached the target.
 func (st *step) click(target aimed, click driver.Click) error {
 	st.clicked, st.clickedIn = &target.at, target.Document
-	if err := st.input(target.guarded(), false, func(tab *session.Tab) error { return tab.Click(st.ctx, target.at, click) }); err != nil {
+	// The click that follows a tap is sent only once the page has answered the touch.
+	if err := st.input(target.guarded(), st.Session.Browser.HasTouch(), func(tab *session.Tab) error { return tab.Click(st.ctx, target.at, click) }); err != nil {
 		return err
 	}
 	return st.confirmPress(target)

@@ -1,18 +1,12 @@
 package actions
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"strconv"
 
 	"agent-browser/internal/base/fault"
-	"agent-browser/internal/base/home"
-	"agent-browser/internal/base/text"
 	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/page"
 	"agent-browser/internal/target"
-	"agent-browser/session"
 )
 
 // A styled checkbox is covered by its own label, so its export forces the click.
@@ -23,7 +17,7 @@ var choiceActions = []Definition{
 		target, option := args.target(), args.value("an option", true)
 		return func(st *step) error { return st.choose(target, option) }
 	}, statement("await choose(page, $target, $value)")},
-	{"upload:TARGET:PATH", "Give files (a,b for several) to an input, or to a button that opens a chooser.", func(args *arguments) func(*step) error {
+	{"upload:TARGET:PATH", "Give files (a,b for several) to an input, a button that opens a chooser, or a drop zone.", func(args *arguments) func(*step) error {
 		target, path := args.target(), args.value("a path", false)
 		args.action.takesPaths = true
 		return func(st *step) error { return st.upload(target, path) }
@@ -68,59 +62,4 @@ func (st *step) check(target target.Target, on bool) error {
 			return err
 		}
 	}
-}
-
-func (st *step) filesAt(written string) ([]string, error) {
-	paths := home.ResolveList(st.Paths.Dir, written)
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-			err = errors.New(path + " is not a regular file")
-		}
-		if err == nil {
-			var file *os.File
-			if file, err = os.Open(path); err == nil {
-				err = file.Close()
-			}
-		}
-		if err != nil {
-			return nil, fault.File(err, "upload "+text.Quote(filepath.Base(path))).WithHint("paths start from %s", st.Paths.Dir)
-		}
-	}
-	return paths, nil
-}
-
-func (st *step) upload(target target.Target, written string) error {
-	st.showValue(written, "")
-	paths, err := st.filesAt(written)
-	if err != nil {
-		return err
-	}
-	// A file input is often hidden behind a styled button.
-	_, err = st.View.Locate(st.ctx, target, false)
-	match, err := st.locate(target, err != nil)
-	if err != nil {
-		return err
-	}
-	field, err := match.Document.Field(st.ctx, match.ID)
-	if err != nil {
-		return err
-	}
-	found := aimed{Match: match}
-	open := func(*session.Tab) error {
-		return session.Element{Document: match.Document, ID: field.ID}.ShowPicker(st.ctx)
-	}
-	var pressed *session.Element
-	if field.Kind != page.FileField {
-		if found, err = st.aim(target, toPress); err != nil {
-			return err
-		}
-		pressed, open = found.guarded(), func(tab *session.Tab) error { return tab.Click(st.ctx, found.at, driver.Click{}) }
-	} else if field.Disabled {
-		return Obstacle(match, page.Aim{Obstacle: page.Disabled})
-	}
-	st.effect = true
-	return st.input(pressed, false, func(tab *session.Tab) error {
-		return tab.ChooseFiles(st.ctx, paths, func() error { return open(tab) })
-	})
 }

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/flow/export"
 	"agent-browser/internal/target"
+	"agent-browser/session/input"
 )
 
 // exporter writes one action into a Playwright spec.
@@ -47,7 +49,13 @@ func exportClick(s *export.Spec, a Action) error {
 		written = "{ " + strings.Join(options, ", ") + " }"
 	}
 	point := a.Targets[0].Point
+	taps := s.HasTouch && a.Name == "click" && len(options) == 0
 	switch {
+	case taps && point == nil:
+		return statement("await $target.tap()")(s, a)
+	case taps:
+		s.Add("await page.touchscreen.tap(%v, %v)", point.X, point.Y)
+		return nil
 	case point == nil:
 		return statement("await $target."+method+"("+written+")")(s, a)
 	case len(a.Words) > 0:
@@ -72,8 +80,32 @@ func exportHover(s *export.Spec, a Action) error {
 	return statement("await $target.hover()")(s, a)
 }
 
+var errNoFinger = errors.New("Playwright can tap, but cannot hold or swipe") //nolint:staticcheck // it begins with a name
+
+func exportHold(s *export.Spec, a Action) error {
+	if s.HasTouch {
+		return errNoFinger
+	}
+	err := exportHover(s, a)
+	s.Add("await page.mouse.down()")
+	s.Add("await page.waitForTimeout(%d)", a.extra.Milliseconds())
+	s.Add("await page.mouse.up()")
+	return err
+}
+
+func exportPress(s *export.Spec, a Action) error {
+	if strings.ContainsFunc(*a.Value, input.IsBeyondASCII) {
+		return export.ErrNoEqual
+	}
+	s.Add("await page.keyboard.press(%s)", export.JS(input.Shifted(*a.Value)))
+	return nil
+}
+
 func exportDrag(s *export.Spec, a Action) error {
-	if a.Targets[0].Point == nil && a.Targets[1].Point == nil {
+	if s.HasTouch {
+		return errNoFinger
+	}
+	if a.Targets[0].Point == nil && a.Targets[1].Point == nil && a.extra == 0 {
 		from, badFrom := export.Awaited(a.Targets[0], false)
 		to, badTo := export.Awaited(a.Targets[1], false)
 		s.Add("await %s.dragTo(%s, { steps: 10 })", from, to)
@@ -81,6 +113,9 @@ func exportDrag(s *export.Spec, a Action) error {
 	}
 	badFrom := exportMove(s, a.Targets[0])
 	s.Add("await page.mouse.down()")
+	if a.extra > 0 {
+		s.Add("await page.waitForTimeout(%d)", a.extra.Milliseconds())
+	}
 	badTo := exportMove(s, a.Targets[1])
 	s.Add("await page.mouse.up()")
 	return cmp.Or(badFrom, badTo)

@@ -115,7 +115,7 @@ func Parse(written string) (Action, error) {
 }
 
 // Other tools' names for our actions.
-var synonyms = map[string]string{"fill": "type", "goto": "navigate", "open": "navigate", "tap": "click", "key": "press", "sleep": "wait", "doubleclick": "dblclick", "refresh": "reload"}
+var synonyms = map[string]string{"fill": "type", "goto": "navigate", "open": "navigate", "tap": "click", "swipe": "drag", "longpress": "hold", "key": "press", "sleep": "wait", "doubleclick": "dblclick", "refresh": "reload"}
 
 func unknownAction(name string, definitions []Definition) error {
 	var names []string

@@ -10,6 +10,7 @@ import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
 	"agent-browser/session"
+	"agent-browser/session/input"
 )
 
 // Each few keys get a deadline of their own, since a slow app is not a stuck one.
@@ -36,10 +37,10 @@ var keyboardActions = []Definition{
 		key := args.keyCombination(args.value("a key", false))
 		args.action.Value = &key
 		return func(st *step) error {
-			isCharacter := plainKey().MatchString(strings.TrimPrefix(key, "Shift+"))
-			return st.strike(key, isCharacter, func(tab *session.Tab) error { return tab.Press(st.ctx, key) })
+			isCharacter := plainKey().MatchString(strings.TrimPrefix(key, "Shift+")) || text.Length(key) == 1
+			return st.strike(key, isCharacter, func(tab *session.Tab) error { return st.press(tab, key) })
 		}
-	}, statement("await page.keyboard.press($value)")},
+	}, exportPress},
 	{"keys:TEXT", "Type key by key into the focused element.", func(args *arguments) func(*step) error {
 		keys := args.text(false)
 		args.action.extra = time.Duration(len(keys)) * longestKeyPress
@@ -68,6 +69,9 @@ func (a *arguments) modifier(written string) string {
 }
 
 func (a *arguments) keyCombination(written string) string {
+	if text.Length(written) == 1 && strings.ContainsFunc(written, input.IsBeyondASCII) {
+		return written
+	}
 	// The last key may be the plus itself.
 	at := strings.LastIndex(written[:max(len(written)-1, 0)], "+")
 	var keys []string
@@ -81,6 +85,25 @@ func (a *arguments) keyCombination(written string) string {
 		last = a.keyName(last, "a key", namedKeys)
 	}
 	return strings.Join(append(keys, last), "+")
+}
+
+// press has a combination that pastes take the session's clipboard. The browser alone knows which ones do.
+func (st *step) press(tab *session.Tab, key string) error {
+	if !strings.Contains(key[:len(key)-1], "+") {
+		return tab.Press(st.ctx, key)
+	}
+	documents, err := tab.Documents(st.ctx)
+	if err != nil {
+		return err
+	}
+	offer := func(content page.Clipboard, stands bool) error {
+		return session.Each(documents, func(_ int, d *session.Document) error { return d.OfferPaste(st.ctx, content, stands) })
+	}
+	if err := offer(st.Session.Browser.Clipboard(), true); err != nil {
+		return err
+	}
+	defer func() { _ = offer(nil, false) }() // the key may have left the page
+	return tab.Press(st.ctx, key)
 }
 
 // focusedField reads the focused element of whichever frame has the focus, or returns nil.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"agent-browser/internal/browser/chromium"
 	"agent-browser/internal/page"
 	"agent-browser/session/recent"
 )
@@ -17,7 +18,7 @@ func (s *Session) TakeEvents(withSeen bool) recent.Events {
 	return events
 }
 
-func (s *Session) onNotice(notice page.Notice) {
+func (s *Session) onNotice(notice chromium.Notified) {
 	switch notice.Kind {
 	case page.Seen:
 		s.events.AddSeen(notice.Text)
@@ -31,6 +32,13 @@ func (s *Session) onNotice(notice page.Notice) {
 		s.Browser.Requests.NoteSocketMessage(notice.Text)
 	case page.LateWork:
 		s.late.OnNotice(notice.Text)
+	case page.Copied:
+		s.Browser.SetClipboard(page.ParseClipboard(notice.Text))
+		s.step.effect = true
+	case page.ClipboardWanted:
+		notice.GiveClipboard(s.Browser.Clipboard())
+	case page.CaptureRefused:
+		s.events.Note("the page was refused a camera or microphone; `emulate --grant camera,microphone` gives it fake ones")
 	case page.Download:
 		s.step.expectDownload()
 	case page.Chooser:
@@ -39,6 +47,6 @@ func (s *Session) onNotice(notice page.Notice) {
 			s.events.Note("that opens a file chooser; use upload:TARGET:PATH")
 		}
 	case page.PointerLanded, page.PointerBlocked, page.ClickLost:
-		s.step.press = notice
+		s.step.press = notice.Notice
 	}
 }

@@ -22,7 +22,7 @@ func (t *Tab) listen(source *chromium.Target, event chromium.Event) {
 		case chromium.Blinded:
 			s.events.Note("some of the page's activity cannot be seen: " + browser.FirstLine(e.Reason.Error()))
 		case chromium.Notified:
-			s.onNotice(e.Notice)
+			s.onNotice(e)
 		case chromium.Logged:
 			t.onLogged(source, e)
 		default:

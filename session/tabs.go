@@ -11,12 +11,15 @@ import (
 	"agent-browser/internal/browser/chromium"
 	"agent-browser/internal/browser/driver"
 	"agent-browser/session/hmr"
+	"agent-browser/session/input"
 )
 
 // Tab is one page of a session.
 type Tab struct {
 	// ID is never used for another tab of the session.
 	ID int
+	// Devices is set before the tab is ready.
+	input.Devices
 
 	session *Session
 	page    driver.Page
@@ -92,7 +95,9 @@ func (t *Tab) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.update(func() { t.target, t.mainFrame = target, target.ID })
+	s.update(func() {
+		t.target, t.mainFrame, t.Devices = target, target.ID, input.New(s.Browser, t.page, target, t.input)
+	})
 	target.Listen(t.listen)
 	if err := target.AwaitSubscribed(ctx); err != nil {
 		return err
@@ -100,7 +105,7 @@ func (t *Tab) follow(ctx context.Context) error {
 	s.Cache.Admit(target)
 	guest := s.Browser.Guest()
 	if guest == nil || !guest.IsAdopted(target.ID) {
-		err = t.page.InheritEmulation()
+		err = t.page.InheritEmulation(ctx, target)
 	}
 	if guest != nil && err == nil {
 		err = target.EmulateFocus(ctx)

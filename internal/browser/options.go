@@ -34,6 +34,8 @@ type Launch struct {
 	Headed     bool
 	// Display holds the caller's variables for reaching a screen, a line each.
 	Display string
+	// TrustedKeys holds the hashes of public keys whose certificates count as valid, with commas between them.
+	TrustedKeys string
 }
 
 // Route is a way to a browser that we do not launch.

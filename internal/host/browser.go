@@ -6,6 +6,7 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/browser"
+	"agent-browser/internal/browser/launch"
 	"agent-browser/internal/profile"
 	"agent-browser/session"
 	"agent-browser/state"
@@ -53,11 +54,24 @@ func (s *Slot) Provide(ctx context.Context, start Start) error {
 	return tab.Resize(ctx, start.Width, start.Height)
 }
 
+// Trust has the browser trust the certificate of an app on loopback. That takes a launch, so a session that would lose by it is only told.
+func (s *Slot) Trust(ctx context.Context, start *Start, address string) {
+	trusting := launch.Trusting(ctx, start.Options, address)
+	if view := s.View(); view != nil && trusting != start.Options {
+		if running := view.Session; running.Browser.Options().Suits(start.Options) && (len(running.Tabs()) > 1 || !running.Browser.IsAsNew()) {
+			running.Note("if this certificate is self-signed, a service worker can use it only after `agent-browser restart`")
+			return
+		}
+	}
+	start.Options = trusting
+}
+
 // Restart moves the session to a browser that has just been launched.
 func (s *Slot) Restart(ctx context.Context, start Start) error {
 	start.Options = s.View().Session.Browser.Options()
 	s.host.spare.drop()
 	s.host.pool.Retire(start.Launch)
+	start.Options = launch.Trusting(ctx, start.Options, s.View().Session.LastURL())
 	return s.move(ctx, start, "restarted in a new browser")
 }
 

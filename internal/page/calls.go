@@ -29,6 +29,8 @@ type Calls struct {
 
 	// DropPoint is where to release a drag that comes from a direction: just past the element's middle, whatever covers it.
 	DropPoint func(ctx context.Context, id int, from Point) (Aim, error)
+	// IsDraggable says whether an element is, or is inside, one that is marked for HTML drag and drop.
+	IsDraggable func(ctx context.Context, id int) (bool, error)
 	// ThroughFrame carries a point inside a frame element into this document.
 	ThroughFrame func(ctx context.Context, id int, inside Point) (Aim, error)
 	// Scroll scrolls the box around an element, or the page when id is 0; by most of the box when pixels is 0.
@@ -51,6 +53,9 @@ type Calls struct {
 	Paste func(ctx context.Context, id int, text string) (bool, error)
 	// Copy is an editor's selection as the editor would copy it, or nil if it leaves copying to the browser.
 	Copy func(ctx context.Context, id int) (*string, error)
+
+	// OfferPaste has the next paste take this content in place of the system's clipboard, while the offer stands.
+	OfferPaste func(ctx context.Context, content []ClipboardFormat, stands bool) error
 
 	// NativeOptions lists the options of a select element.
 	NativeOptions func(ctx context.Context, id int) ([]Option, error)

@@ -21,7 +21,11 @@ const (
 	PointerBlocked NoticeKind = "pointerBlocked"
 	ClickLost      NoticeKind = "clickLost"
 	// SocketBlocked has the URL of a WebSocket that a message was kept from.
-	SocketBlocked NoticeKind = "socketBlocked"
+	SocketBlocked  NoticeKind = "socketBlocked"
+	CaptureRefused NoticeKind = "captureRefused"
+	// Copied has a Clipboard as JSON.
+	Copied          NoticeKind = "copied"
+	ClipboardWanted NoticeKind = "clipboardWanted"
 	// LateWork has the number of the step whose work is about to run, or 0 once it has.
 	LateWork NoticeKind = "lateWork"
 )

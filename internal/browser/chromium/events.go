@@ -20,7 +20,11 @@ type (
 	// Blinded means that some of a target's events will be, or were, missed.
 	Blinded struct{ Reason error }
 	// Notified carries a fact from the agent script.
-	Notified struct{ page.Notice }
+	Notified struct {
+		page.Notice
+		target  *Target
+		context int
+	}
 )
 
 // decode returns nil for an event that is of no use to us.
@@ -33,7 +37,7 @@ func (t *Target) decode(m cdp.Message) Event {
 	case domain == "Network":
 		return decodeNetwork(name, m.Params)
 	case domain == "Runtime":
-		return decodeRuntime(name, m.Params)
+		return t.decodeRuntime(name, m.Params)
 	case m.Method == "Debugger.scriptParsed":
 		t.onScriptParsed(m.Params)
 	case m.Method == "Log.entryAdded":
@@ -49,7 +53,7 @@ type (
 	ContextDestroyed struct{ Context string }
 )
 
-func decodeRuntime(name string, params []byte) Event {
+func (t *Target) decodeRuntime(name string, params []byte) Event {
 	switch name {
 	case "executionContextCreated":
 		created := cdp.Decode[struct {
@@ -66,8 +70,12 @@ func decodeRuntime(name string, params []byte) Event {
 	case "executionContextsCleared":
 		return ContextDestroyed{}
 	case "bindingCalled":
-		if called := cdp.Decode[struct{ Name, Payload string }](params); called.Name == page.Binding {
-			return Notified{cdp.Decode[page.Notice]([]byte(called.Payload))}
+		called := cdp.Decode[struct {
+			Name, Payload      string
+			ExecutionContextID int
+		}](params)
+		if called.Name == page.Binding {
+			return Notified{cdp.Decode[page.Notice]([]byte(called.Payload)), t, called.ExecutionContextID}
 		}
 	case "consoleAPICalled":
 		return decodeConsoleCall(params)

@@ -44,6 +44,8 @@ type Target struct {
 	intercepting atomic.Bool
 	// socketBlocker is the script that blocks sockets in new documents.
 	socketBlocker atomic.Pointer[string]
+	// authenticator is the id of the virtual one, if there is one.
+	authenticator atomic.Pointer[string]
 	// parsed collects the scripts while SourceMapURLs runs.
 	parsed atomic.Pointer[map[string]parsedScript]
 

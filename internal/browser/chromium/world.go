@@ -75,20 +75,26 @@ func (w World) FrameOf(ctx context.Context, elementID int) (string, error) {
 	return node.FrameID, err
 }
 
-// MakersOf reads a framework's notes on one of the agent's elements. Only the app's own world can see them.
-func (w World) MakersOf(ctx context.Context, elementID int) ([]page.Maker, error) {
+// inAppWorld returns the app's own view of one of the agent's elements, which the caller must release.
+func (w World) inAppWorld(ctx context.Context, elementID int) (objectID string, err error) {
 	node, err := w.describe(ctx, elementID)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	resolved, err := call[struct{ Object RemoteObject }](ctx, w.Target, "DOM.resolveNode", object{"backendNodeId": node.BackendNodeID})
+	return resolved.Object.ObjectID, err
+}
+
+// MakersOf reads a framework's notes on one of the agent's elements. Only the app's own world can see them.
+func (w World) MakersOf(ctx context.Context, elementID int) ([]page.Maker, error) {
+	element, err := w.inAppWorld(ctx, elementID)
 	if err != nil {
 		return nil, err
 	}
-	defer w.Target.send("Runtime.releaseObject", object{"objectId": resolved.Object.ObjectID})
+	defer w.Target.send("Runtime.releaseObject", object{"objectId": element})
 	// Notes of a shape that we do not know make the function throw, which leaves no value.
 	reply, err := call[struct{ Result struct{ Value []page.Maker } }](ctx, w.Target, "Runtime.callFunctionOn", object{
-		"objectId": resolved.Object.ObjectID, "functionDeclaration": page.MakersFunction(), "returnByValue": true, "silent": true,
+		"objectId": element, "functionDeclaration": page.MakersFunction(), "returnByValue": true, "silent": true,
 	})
 	return reply.Result.Value, err
 }
@@ -103,4 +109,9 @@ func (w World) ShowPicker(ctx context.Context, elementID int) error {
 func (t *Target) SeedSessionStorage(ctx context.Context, origin string, items []page.StorageItem) (stop func(), err error) {
 	added, err := call[struct{ Identifier string }](ctx, t, "Page.addScriptToEvaluateOnNewDocument", object{"source": page.SeedScript(origin, items), "worldName": page.World})
 	return func() { t.send("Page.removeScriptToEvaluateOnNewDocument", object{"identifier": added.Identifier}) }, err
+}
+
+// GiveClipboard answers the document that asked for the clipboard. It does not wait.
+func (n Notified) GiveClipboard(content page.Clipboard) {
+	n.target.send("Runtime.evaluate", object{"expression": page.ClipboardScript(content), "contextId": n.context})
 }

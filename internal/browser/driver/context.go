@@ -5,6 +5,7 @@ package driver
 
 import (
 	"context"
+	"reflect"
 	"sync"
 	"time"
 
@@ -31,6 +32,8 @@ type Lease struct {
 	Release func() error
 	// Guest is set where the browser is someone else's.
 	Guest *guest.Relay
+	// HasTouch means that the context emulates a touch screen.
+	HasTouch bool
 }
 
 // Context is one isolated set of tabs, cookies and storage.
@@ -47,6 +50,9 @@ type Context struct {
 	options   browser.Options
 	emulation Emulation
 	tracing   bool
+	clipboard page.Clipboard
+	// own is the same context on our own connection. It is known once there is a tab.
+	own *chromium.BrowserContext
 }
 
 // NewContext takes over a lease.
@@ -72,7 +78,9 @@ func (c *Context) Start(ctx context.Context, listener Listener) error {
 	pw.OnDialog(func(d playwright.Dialog) { listener.Dialog(Dialog{c, d}) })
 	pw.OnDialogClosed(func(d playwright.Dialog) { listener.DialogClosed(Dialog{c, d}) })
 	pw.OnDownload(func(d playwright.Download) { listener.Download(Download{d}) })
-	return c.do(ctx, func() error { return pw.AddInitScript(playwright.Script{Content: new(page.HookScript())}) })
+	return c.do(ctx, func() error {
+		return pw.AddInitScript(playwright.Script{Content: new(page.HookScript() + c.captureScript(nil))})
+	})
 }
 
 // Life is cancelled, with the reason, once the context has been closed or lost.
@@ -89,6 +97,23 @@ func (c *Context) About() browser.About { return c.lease.About }
 
 // Guest is nil unless the browser is someone else's.
 func (c *Context) Guest() *guest.Relay { return c.lease.Guest }
+
+// HasTouch says whether the context emulates a touch screen.
+func (c *Context) HasTouch() bool { return c.lease.HasTouch }
+
+// Clipboard is the context's own, which stands in for the system's.
+func (c *Context) Clipboard() (content page.Clipboard) {
+	c.locked(func() { content = c.clipboard })
+	return content
+}
+
+// SetClipboard replaces it.
+func (c *Context) SetClipboard(content page.Clipboard) { c.locked(func() { c.clipboard = content }) }
+
+// IsAsNew says whether the context has no mocks, headers, emulation, clipboard or trace.
+func (c *Context) IsAsNew() bool {
+	return !c.Requests.IsInUse() && reflect.ValueOf(c.Emulation()).IsZero() && c.Clipboard() == nil && !c.IsTracing()
+}
 
 // Answers says whether the browser's own process responds.
 func (c *Context) Answers() bool { return c.lease.Chromium.Answers(pingLimit) }

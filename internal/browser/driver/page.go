@@ -41,15 +41,21 @@ func (p Page) Target(ctx context.Context) (*chromium.Target, error) {
 		return nil, err
 	}
 	reply, err := session.Send("Target.getTargetInfo", nil)
-	go func() { _ = session.Detach() }() // it ends with its tab at the latest
+	detach := func() { _ = session.Detach() } // it ends with its tab at the latest
+	if p.context.Emulation().Passkeys {
+		// Any session that leaves a tab takes the virtual authenticator along, so this one must have left before the tab gets it.
+		detach()
+	} else {
+		go detach()
+	}
 	if err != nil {
 		return nil, err
 	}
 	target, err := p.context.lease.Chromium.Target(ctx, cdp.Decode[struct{ TargetInfo struct{ TargetID string } }](cdp.Raw(reply)).TargetInfo.TargetID)
-	if err == nil {
-		p.context.Requests.Bind(target.BrowserContext())
+	if err != nil {
+		return nil, err
 	}
-	return target, err
+	return target, p.context.bind(ctx, target.BrowserContext())
 }
 
 // IsBlank says whether the tab is still on the page that it opened with.
@@ -83,8 +89,11 @@ type Click struct {
 // IsPlain is true for one press of the left button, with no key held.
 func (c Click) IsPlain() bool { return !c.Right && c.Count <= 1 && len(c.Modifiers) == 0 }
 
-// Click presses and releases the mouse at a point.
+// Click presses and releases the mouse at a point, or taps there.
 func (p Page) Click(at page.Point, click Click) (err error) {
+	if click.IsPlain() && p.context.HasTouch() {
+		return p.page.Touchscreen().Tap(int(at.X), int(at.Y))
+	}
 	options := playwright.MouseClickOptions{ClickCount: new(max(click.Count, 1))}
 	if click.Right {
 		options.Button = playwright.MouseButtonRight

@@ -173,7 +173,7 @@ func (d *process) run(ctx context.Context, launch browser.Launch, start func(pla
 	starter := func(executable string, env map[string]string) error {
 		return start(playwright.BrowserTypeLaunchOptions{
 			ExecutablePath: &executable, Headless: new(!launch.Headed), ChromiumSandbox: new(about.Sandbox == "on"),
-			Env: env, Timeout: driver.MillisLeft(ctx), Args: []string{"--allow-insecure-localhost"},
+			Env: env, Timeout: driver.MillisLeft(ctx), Args: switches(launch),
 		})
 	}
 	attempt := func() (*tap.Tap, error) {
@@ -191,6 +191,18 @@ func (d *process) run(ctx context.Context, launch browser.Launch, start func(pla
 		return about, nil, launchFailure(executable, err)
 	}
 	return about, line, nil
+}
+
+func switches(launch browser.Launch) []string {
+	all := []string{"--allow-insecure-localhost", "--use-fake-device-for-media-stream"}
+	if !launch.Headed {
+		// A headless shell has no capture at all without this. It accepts every request, so the hook refuses those that were not granted.
+		all = append(all, "--use-fake-ui-for-media-stream")
+	}
+	if launch.TrustedKeys != "" {
+		all = append(all, "--ignore-certificate-errors-spki-list="+launch.TrustedKeys)
+	}
+	return all
 }
 
 func noDisplay(evidence string) error {

@@ -62,7 +62,7 @@ func (p *Pool) Open(ctx context.Context, options browser.Options) (*driver.Conte
 	}
 }
 
-func (p *Pool) acquire(ctx context.Context, options *browser.Options) (driver.Lease, error) {
+func (p *Pool) acquire(ctx context.Context, options *browser.Options) (lease driver.Lease, err error) {
 	// The driver is never left, so it runs until Close.
 	d, _, err := p.drivers.join(ctx, struct{}{}, func() (*process, error) { return startProcess(ctx, p.TempDir, p.Log) })
 	if err != nil {
@@ -74,13 +74,15 @@ func (p *Pool) acquire(ctx context.Context, options *browser.Options) (driver.Le
 	made, err := d.contextOptions(options)
 	switch {
 	case err != nil:
-		return driver.Lease{}, err
 	case options.Attach.Route == browser.ViaServer:
-		return d.remoteContext(ctx, options.Attach, made)
+		lease, err = d.remoteContext(ctx, options.Attach, made)
 	case options.UserDataDir != "":
-		return d.persistentContext(ctx, *options, made)
+		lease, err = d.persistentContext(ctx, *options, made)
+	default:
+		lease, err = p.launchedContext(ctx, d, options.Launch, made)
 	}
-	return p.launchedContext(ctx, d, options.Launch, made)
+	lease.HasTouch = made.HasTouch != nil && *made.HasTouch
+	return lease, err
 }
 
 // IsRunning says whether a new session would share a browser that runs already.

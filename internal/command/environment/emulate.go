@@ -24,6 +24,8 @@ import (
 	"agent-browser/wait"
 )
 
+const slowestCPU = 20
+
 // Emulate changes what the session pretends. What is left out stays.
 type Emulate struct {
 	ColorScheme   string   `placeholder:"dark|light" json:"colorScheme,omitempty" help:"The preferred colour scheme."`
@@ -32,6 +34,12 @@ type Emulate struct {
 	Geolocation   string   `placeholder:"LAT,LON" json:"geolocation,omitempty" help:"Be there, and allow the page to know."`
 	Header        []string `sep:"none" placeholder:"'NAME: VALUE'" json:"header,omitempty" secret:"header" help:"Send it to the current page's origin."`
 	Time          string   `placeholder:"TIME" json:"time,omitempty" help:"Set the date, as in 2030-01-31T09:00:00Z; it goes on ticking."`
+	Grant         []string `placeholder:"NAME" json:"grant,omitempty" help:"Allow camera, microphone or notifications; the devices are fake."`
+	CPU           *int     `name:"cpu" placeholder:"N" json:"cpu,omitempty" help:"Run N times slower; 1 ends it."`
+	Network       string   `placeholder:"slow|fast" json:"network,omitempty" help:"A poor or a good mobile connection; normal ends it."`
+	Media         string   `placeholder:"print|screen" json:"media,omitempty" help:"The CSS media type."`
+	Hidden        *bool    `negatable:"" json:"hidden,omitempty" help:"Tell the page that its tab is in the background; --no-hidden ends it."`
+	Passkeys      *bool    `negatable:"" json:"passkeys,omitempty" help:"Make and use passkeys with a virtual authenticator; --no-passkeys ends it."`
 	Reset         bool     `json:"reset,omitempty" help:"End all that was set before."`
 	command.Common
 }
@@ -68,7 +76,18 @@ func (e *Emulate) Check() error {
 	if e.Time == "" {
 		badTime = nil
 	}
-	return cmp.Or(command.OneOf("--color-scheme", e.ColorScheme, "dark", "light"), badPlace, badHeader, badTime)
+	if e.CPU != nil && (*e.CPU < 1 || *e.CPU > slowestCPU) {
+		return command.Usage("--cpu must be from 1 to %d", slowestCPU).WithHint("as in --cpu 4")
+	}
+	for _, permission := range e.Grant {
+		if err := command.OneOf("--grant", permission, driver.Grants...); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		command.OneOf("--color-scheme", e.ColorScheme, "dark", "light"), command.OneOf("--network", e.Network, "slow", "fast", "normal"),
+		command.OneOf("--media", e.Media, "print", "screen"), badPlace, badHeader, badTime,
+	)
 }
 
 type emulation struct {
@@ -87,7 +106,13 @@ func (e *emulation) Text() string {
 	}
 	add(e.ColorScheme != "", e.ColorScheme+" colour scheme")
 	add(e.ReducedMotion, "reduced motion")
+	add(e.Media != "", e.Media+" media")
+	add(e.Hidden, "a hidden tab")
+	add(e.CPU != 0, fmt.Sprintf("a CPU %d times slower", e.CPU))
+	add(e.Network != "", "a "+e.Network+" mobile network")
 	add(e.Offline, "offline")
+	add(len(e.Granted) > 0, "permission for "+strings.Join(e.Granted, " and "))
+	add(e.Passkeys, "passkeys")
 	if e.Place != nil {
 		parts = append(parts, fmt.Sprintf("at %v,%v", e.Place.Latitude, e.Place.Longitude))
 	}
@@ -106,6 +131,12 @@ func (e *Emulate) wanted(s *session.Session) (wanted emulation, err error) {
 	place, _ := e.place()
 	wanted.ColorScheme, wanted.Place = cmp.Or(e.ColorScheme, wanted.ColorScheme), cmp.Or(place, wanted.Place)
 	wanted.ReducedMotion, wanted.Offline = *cmp.Or(e.ReducedMotion, &wanted.ReducedMotion), *cmp.Or(e.Offline, &wanted.Offline)
+	wanted.Hidden, wanted.Passkeys = *cmp.Or(e.Hidden, &wanted.Hidden), *cmp.Or(e.Passkeys, &wanted.Passkeys)
+	wanted.CPU = unless(*cmp.Or(e.CPU, &wanted.CPU), 1)
+	wanted.Network, wanted.Media = unless(cmp.Or(e.Network, wanted.Network), "normal"), unless(cmp.Or(e.Media, wanted.Media), "screen")
+	wanted.Granted = slices.DeleteFunc(slices.Clone(driver.Grants), func(permission string) bool {
+		return !slices.Contains(e.Grant, permission) && !slices.Contains(wanted.Granted, permission)
+	})
 	if e.Time != "" {
 		zone, _ := time.LoadLocation(cmp.Or(s.Browser.Options().Identity.TimeZone, "Local")) // checked by open
 		moment, _ := e.moment(zone)
@@ -123,6 +154,14 @@ func (e *Emulate) wanted(s *session.Session) (wanted emulation, err error) {
 		}
 	}
 	return wanted, nil
+}
+
+// unless turns the value that ends an emulation into the zero value.
+func unless[T comparable](value, ending T) (zero T) {
+	if value == ending {
+		return zero
+	}
+	return value
 }
 
 // Duration implements command.Lasting.
@@ -158,6 +197,18 @@ func (e *Emulate) Run(ctx context.Context, c *command.Call) (*emulation, error) 
 func (e *Emulate) Export(s *export.Spec) error {
 	if e.Reset {
 		return errors.New("Playwright cannot undo its clock; set each value back instead of --reset") //nolint:staticcheck // it begins with a name
+	}
+	if e.CPU != nil || e.Network != "" || e.Hidden != nil || e.Passkeys != nil && !*e.Passkeys || slices.ContainsFunc(e.Grant, func(name string) bool { return name != "notifications" }) {
+		return fmt.Errorf("%w: --cpu, --network, --hidden, --no-passkeys, or a fake camera or microphone", export.ErrNoEqual)
+	}
+	if len(e.Grant) > 0 {
+		s.Add("await context.grantPermissions(%s)", export.List(e.Grant))
+	}
+	if e.Passkeys != nil {
+		s.Add("await context.credentials.install()")
+	}
+	if e.Media != "" {
+		s.Add("await page.emulateMedia({ media: %s })", export.JS(e.Media))
 	}
 	if e.ColorScheme != "" {
 		s.Add("await page.emulateMedia({ colorScheme: %s })", export.JS(e.ColorScheme))

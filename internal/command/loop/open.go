@@ -124,6 +124,7 @@ func (o *Open) prepare(ctx context.Context, c *command.Call) (err error) {
 	if err := o.serve(ctx, c, o.URL); err != nil {
 		return err
 	}
+	c.Slot.Trust(ctx, &start, o.URL)
 	if err := c.Slot.Provide(ctx, start); err != nil {
 		return err
 	}
@@ -224,6 +225,8 @@ func (o *Open) Export(s *export.Spec) error {
 			options = append(options, fmt.Sprintf(option[1], export.JS(option[0])))
 		}
 	}
+	// Of Playwright's devices, only the desktops have no touch screen.
+	s.HasTouch = s.HasTouch || o.Device != "" && o.Device != "none" && !strings.HasPrefix(strings.ToLower(o.Device), "desktop")
 	if o.Profile != "" {
 		options = append(options, "storageState: "+export.JS(".agent-browser/profiles/"+o.Profile+".json"))
 	}

@@ -33,6 +33,8 @@ type Spec struct {
 	FlowDir, Dir string
 	// Timeout is that of the line being written.
 	Timeout time.Duration
+	// HasTouch means that the flow runs on a device with a touch screen.
+	HasTouch bool
 
 	body []string
 	// options are those of test.use.

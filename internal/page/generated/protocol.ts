@@ -4,11 +4,14 @@ export const BehindModal = 4;
 export const Binding = "agentBrowserNotify";
 export const BlocksSockets = "agentBrowserBlocksSockets";
 export const CallFunction = "request => globalThis.agentBrowser?.call(request)";
+export const CaptureEvent = "agent-browser:capture";
 export const CellRoles = "cell gridcell columnheader rowheader";
+export const ClipboardEvent = "agent-browser:clipboard";
 export const ClockEvent = "agent-browser:clock";
 export const ControlRoles = "button link textbox searchbox checkbox radio switch combobox listbox option menuitem menuitemcheckbox menuitemradio slider spinbutton tab treeitem";
 export const ElementFunction = "id => agentBrowser.elementOf(id)";
 export const ExactRank = 3;
+export const FileOfferFunction = "function () { return this.offer() }";
 export const InView = 1;
 export const InexactRank = 1;
 export const LongestAwaitedTimer = 500;
@@ -26,6 +29,7 @@ export const ShortestSkip = 4;
 export const ShowPickerFunction = "id => agentBrowser.showPicker(id)";
 export const SocketSendEvent = "agent-browser:send";
 export const SourceURL = "\n//# sourceURL=agent-browser:page\n";
+export const StopUploadFunction = "function () { this.stop() }";
 export const StructureRoles = "alert alertdialog article banner complementary contentinfo dialog feed figure form grid group heading iframe img list listitem log main menu menubar meter navigation progressbar radiogroup region row search status table tablist tabpanel timer toolbar tooltip tree treegrid canvas video audio";
 export const VaryingInURL = "\\?.*|\\d+";
 export const World = "agent-browser";
@@ -99,6 +103,7 @@ export interface Calls {
   nextFrame: () => void | Promise<void>;
   nextChange: (limitMS: number) => void | Promise<void>;
   dropPoint: (id: number, from: Point) => Aim | Promise<Aim>;
+  isDraggable: (id: number) => boolean | Promise<boolean>;
   throughFrame: (id: number, inside: Point) => Aim | Promise<Aim>;
   scroll: (id: number, direction: string, pixels: number) => Point | null | Promise<Point | null>;
   scrollIntoView: (id: number) => void | Promise<void>;
@@ -109,6 +114,7 @@ export interface Calls {
   valuesFrom: (id: number, most: number) => string[] | Promise<string[]>;
   paste: (id: number, text: string) => boolean | Promise<boolean>;
   copy: (id: number) => string | null | Promise<string | null>;
+  offerPaste: (content: ClipboardFormat[] | null, stands: boolean) => void | Promise<void>;
   nativeOptions: (id: number) => Option[] | Promise<Option[]>;
   selectNative: (id: number, indexes: number[] | null) => void | Promise<void>;
   noteBeforeOpening: () => void | Promise<void>;
@@ -122,6 +128,12 @@ export interface Calls {
   prepareForScreenshot: () => Point | Promise<Point>;
   readStorage: (area: StorageArea) => StorageItem[] | Promise<StorageItem[]>;
   writeStorage: (area: StorageArea, key: string | null, value: string | null) => void | Promise<void>;
+}
+
+export interface ClipboardFormat {
+  type: string;
+  text?: string;
+  base64?: string;
 }
 
 export interface Clock {
@@ -175,6 +187,14 @@ export interface Field {
 }
 
 export type FieldKind = "byValue" | "codeEditor" | "editor" | "file" | "other" | "radio" | "select" | "slider" | "text" | "toggle";
+
+export interface FileOffer {
+  request?: FileRequest;
+  accepted: boolean;
+  taken: boolean;
+}
+
+export type FileRequest = "byInput" | "byPickerOfFiles" | "byPickerOfOne";
 
 export type Flags = number;
 
@@ -262,7 +282,7 @@ export interface Notice {
   text: string;
 }
 
-export type NoticeKind = "announced" | "chooser" | "clickLost" | "download" | "invalid" | "lateWork" | "pointerBlocked" | "pointerLanded" | "secret" | "seen" | "socketBlocked";
+export type NoticeKind = "announced" | "captureRefused" | "chooser" | "clickLost" | "clipboardWanted" | "copied" | "download" | "invalid" | "lateWork" | "pointerBlocked" | "pointerLanded" | "secret" | "seen" | "socketBlocked";
 
 export type Obstacle = "covered" | "cutOff" | "disabled" | "hidden" | "inert" | "moving" | "offscreen";
 
@@ -293,6 +313,11 @@ export interface Piece {
 export interface Point {
   x: number;
   y: number;
+}
+
+export interface Pretence {
+  hidden: boolean;
+  notifies: boolean;
 }
 
 export interface Queries {

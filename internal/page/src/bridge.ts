@@ -10,6 +10,12 @@ export const PROBE = "agent-browser:probe";
 /** Sent by a new frame's hook to its parent's, which writes its lead into the detail. */
 export const INHERIT = "agent-browser:inherit";
 
+/** Sent by the hook on the window with a Notice as JSON, and cancelled by the agent that passes it on. */
+export const RELAY = "agent-browser:relay";
+
+/** Sent by the hook on the window, with an event of a drag as its detail, before the app hears that event. */
+export const DRAG = "agent-browser:drag";
+
 /** Who set off the code that is running now. */
 export type Cause = "step" | "background" | "unknown";
 

@@ -89,20 +89,21 @@ export function withoutCode(surface: Element, inner: Line[]): Line[] {
   return numbers.length ? [...kept, { ...makeLine(surface, "text", textUnder(numbers), numbers[0]!.inView), isLabel: true }] : kept;
 }
 
-function sendClipboardEvent(id: number, type: string, clipboardData: DataTransfer): boolean {
-  return !elementOf(id).dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true }));
+/** Says whether the page took the event for itself. */
+export function sendClipboardEvent(target: EventTarget, type: string, clipboardData: DataTransfer): boolean {
+  return !target.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true }));
 }
 
 /** Offers text as a paste, which an editor takes as it is. The system's clipboard is not touched. Says whether the editor took it. */
 export function paste(id: number, text: string): boolean {
   const data = new DataTransfer();
   data.setData("text/plain", text);
-  return sendClipboardEvent(id, "paste", data);
+  return sendClipboardEvent(elementOf(id), "paste", data);
 }
 
 /** The selection as the editor would copy it, or null if it leaves copying to the browser. */
 export function copy(id: number): string | null {
   const data = new DataTransfer();
-  sendClipboardEvent(id, "copy", data);
+  sendClipboardEvent(elementOf(id), "copy", data);
   return data.types.includes("text/plain") ? data.getData("text/plain").toWellFormed() : null;
 }

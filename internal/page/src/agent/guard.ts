@@ -35,6 +35,23 @@ function onPress(event: Event): void {
   }
 }
 
+// A touch has had its verdict at pointerdown.
+function onTouch(event: Event): void {
+  if (guard?.verdict === "blocked" && event.isTrusted) event.stopImmediatePropagation();
+}
+
+let strayPointer: number | undefined;
+
+// The touch that ends a swipe's momentum is none of the app's business.
+function hideStrayTouch(event: Event): void {
+  const { pointerId, pointerType, changedTouches } = event as PointerEvent & TouchEvent;
+  const { clientX, clientY } = changedTouches?.[0] ?? (event as PointerEvent);
+  if (!event.isTrusted || (!changedTouches && pointerType !== "touch")) return;
+  const isStray = clientX < 0 && clientY < 0;
+  if (event.type === "pointerdown") strayPointer = isStray ? pointerId : undefined;
+  if (changedTouches ? isStray : pointerId === strayPointer) event.stopImmediatePropagation();
+}
+
 // Leaving a field can make the app redraw or shift the target between press and release. The browser then sends no click.
 function checkClickSurvived(target: Element, text: string, x: number, y: number): void {
   const hit = elementAt(x, y);
@@ -55,7 +72,10 @@ function onLeaveField(event: Event): void {
 
 /** Listening from document start puts the guard ahead of the app's listeners. */
 export function installGuard(): void {
+  for (const type of ["pointerdown", "pointercancel", "touchstart", "touchcancel"])
+    addEventListener(type, hideStrayTouch, { capture: true, passive: true });
   for (const type of PRESS_EVENTS) addEventListener(type, onPress, true);
+  for (const type of ["touchstart", "touchend"]) addEventListener(type, onTouch, { capture: true, passive: true });
   for (const type of ["change", "blur"]) addEventListener(type, onLeaveField, true);
 }
 

@@ -2,6 +2,7 @@
 import type { Calls, Request, Response, StepCalls } from "../../generated/protocol";
 import { addressOf } from "./address";
 import { anchorOf } from "./anchor";
+import { offerPaste, watchClipboard } from "./clipboard";
 import { approach, settleAndRead } from "./combined";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
@@ -14,7 +15,7 @@ import { ask, onLateWork } from "./hook";
 import { elementOf, idOf } from "./ids";
 import { boxOf, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
 import { defects } from "./layout/watch";
-import { dropPoint, throughFrame } from "./pointer";
+import { dropPoint, isDraggable, throughFrame } from "./pointer";
 import { matchAt, matchByID, query } from "./query";
 import { nextFrame } from "./schedule";
 import { scroll, scrollIntoView } from "./scroll";
@@ -39,6 +40,7 @@ const calls: Calls & StepCalls = {
   matchByID,
   approach,
   dropPoint,
+  isDraggable,
   throughFrame,
   text,
   field,
@@ -49,6 +51,7 @@ const calls: Calls & StepCalls = {
   valuesFrom,
   paste,
   copy,
+  offerPaste,
   nativeOptions,
   selectNative,
   noteBeforeOpening,
@@ -87,6 +90,7 @@ if (!("agentBrowser" in globalThis)) {
   Object.assign(globalThis, { agentBrowser: { call, elementOf, showPicker, toolkit, extend: (more: object) => Object.assign(calls, more) } });
   guardSockets();
   installGuard();
+  watchClipboard();
   startWatching();
   onLateWork((step) => emit("lateWork", String(step)));
   syncMarks();

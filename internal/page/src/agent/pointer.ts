@@ -176,6 +176,8 @@ export function dropPoint(id: number, { x: fromX, y: fromY }: Point): Aim {
   return { x: past(box.left, box.width, fromX), y: past(box.top, box.height, fromY + box.top - before.top), scrolled };
 }
 
+export const isDraggable = (id: number) => closest(elementOf(id), (el) => el.getAttribute("draggable") === "true") !== null;
+
 /** Carries a point in a frame into this document. */
 export async function throughFrame(id: number, { x, y }: Point): Promise<Aim> {
   const frame = elementOf(id) as HTMLElement;

@@ -1,8 +1,9 @@
-// The hook: runs in the app's world before the app, watches, and changes no behaviour. It also keeps the page's clock.
+// The hook: runs in the app's world before the app, and watches. It also keeps the page's clock, and stands in for the clipboard.
 import { ClockEvent } from "../../generated/protocol";
 import { HELLO, PROBE } from "../bridge";
 import type { Questions } from "../bridge";
 import { CustomEvent, dispatch, getter, listen, unbind } from "./builtins";
+import { replaceClipboard } from "./clipboard";
 import { alignLead, inheritLead, shiftDate } from "./clock";
 import { trackFrames } from "./frames";
 import { whenLateWorkRuns } from "./late";
@@ -11,6 +12,7 @@ import { trackMessages } from "./messages";
 import { trackPlatform } from "./platform";
 import { convertReadings } from "./readings";
 import { trackRealTime } from "./realtime";
+import { trackRequestsToUser } from "./requested";
 import { trackRequests } from "./requests";
 import { clockStatus, postponeRepayment, skip } from "./skip";
 import { lateTimers, trackTimers } from "./timers";
@@ -63,5 +65,7 @@ if (dispatchEvent(new Event(PROBE, { cancelable: true }))) {
   trackRealTime();
   trackRequests();
   trackMessages();
+  replaceClipboard();
+  trackRequestsToUser();
   trackPlatform();
 }

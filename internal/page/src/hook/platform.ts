@@ -9,9 +9,10 @@ const HISTORY_MOVE_MS = 300;
 
 const start = (label: string) => inRealTime(startRepeatable(label, "", { rounds: PollingRounds, ms: 2000 }));
 
-function trackPromises(owner: string | object | undefined, label: string, names: string[]): void {
+function trackPromises(owner: string | object | undefined, label: string, names: string[], applies?: AnyFunction): void {
   for (const name of names) {
     wrap(typeof owner === "string" ? prototypeOf(owner) : owner, name, (original, self, args) => {
+      if (applies && !applies(args)) return apply(original, self, args);
       const work = start(label);
       return follow(work, callFor(work, original, self, args));
     });
@@ -72,6 +73,12 @@ export function trackPlatform(): void {
   ]);
   trackPromises("Clipboard", "the clipboard", ["read", "readText", "write", "writeText"]);
   trackPromises("MediaDevices", "a camera or microphone", ["getUserMedia", "enumerateDevices"]);
+  trackPromises("FileSystemFileHandle", "a file read", ["getFile"]);
+  trackPromises("DataTransferItem", "a file read", ["getAsFileSystemHandle"]);
+  trackPromises("ClipboardItem", "the clipboard", ["getType"]);
+  // A conditional request waits for as long as the page is open.
+  trackPromises("CredentialsContainer", "a passkey", ["create", "get"], (args) => args[0]?.publicKey && args[0].mediation !== "conditional");
+  trackPromises(window.PublicKeyCredential, "a passkey", ["isUserVerifyingPlatformAuthenticatorAvailable", "isConditionalMediationAvailable"]);
   trackPromises("HTMLMediaElement", "the start of playback", ["play"]);
   trackPromises("Permissions", "a permission", ["query"]);
   trackPromises(window.Notification, "a permission", ["requestPermission"]);
