@@ -49,6 +49,10 @@ corpus: $(if $(SERVE)$(CHECK)$(AGENT_BROWSER),,browser)
 	bin/corpus -binary $(or $(AGENT_BROWSER),$(BINARY)) $(if $(APPS),-apps $(APPS)) $(if $(SEED),-seed $(SEED)) $(if $(STEPS),-steps $(STEPS)) \
 		$(if $(OUT),-out $(OUT)) $(if $(QUICK),-quick) $(if $(SERVE),-serve) $(if $(CHECK),-check)
 
+.PHONY: edits
+edits: $(if $(AGENT_BROWSER),,browser)
+	go run ./internal/dev/corpus -binary $(or $(AGENT_BROWSER),$(BINARY)) -apps $(or $(APPS),frameworks) -edits $(or $(ROUNDS),20)
+
 # conda-forge's build saves minutes of compiling.
 bin/tools/bin/golangci-lint:
 	if command -v micromamba; then micromamba create -qy -p $(CURDIR)/bin/tools -c conda-forge golangci-lint=$(GOLANGCI_LINT); \

@@ -48,9 +48,10 @@ func run(ctx context.Context) error {
 		o.actions = append(o.actions, action)
 		return nil
 	})
-	names := flag.String("apps", apps.MainSet, "apps and sets (main, heldout1, heldout2), separated by commas")
+	names := flag.String("apps", apps.MainSet, "apps and sets (main, heldout1, heldout2, frameworks), separated by commas")
 	serveOnly := flag.Bool("serve", false, "start one app and print its URL, until interrupted")
 	checkOnly := flag.Bool("check", false, "only check that the apps install, start and answer, with no browser")
+	rounds := flag.Int("edits", 0, "in place of the walk, try this many rounds of the edit loop on apps of the set frameworks")
 	flag.Parse()
 	selected, err := apps.Select(*names)
 	switch {
@@ -62,6 +63,15 @@ func run(ctx context.Context) error {
 		return serve(ctx, selected)
 	case *checkOnly:
 		return check(ctx, selected)
+	}
+	if o.binary, err = filepath.Abs(o.binary); err != nil {
+		return err
+	}
+	if _, err := os.Stat(o.binary); err != nil {
+		return err
+	}
+	if *rounds > 0 {
+		return editAll(ctx, selected, o.binary, *rounds)
 	}
 	return walkAll(ctx, selected, o)
 }
@@ -76,6 +86,9 @@ func serve(ctx context.Context, selected []apps.App) error {
 	}
 	defer app.Stop()
 	fmt.Println("URL=" + app.URL)
+	if app.Component != nil {
+		fmt.Println("cd " + app.Folder())
+	}
 	for _, command := range app.LoginCommands() {
 		fmt.Println(shellCommand(app.URL, command))
 	}
@@ -102,12 +115,6 @@ func check(ctx context.Context, selected []apps.App) (failures error) {
 
 // walkAll fails only if an app could not be walked. Disagreements are its results.
 func walkAll(ctx context.Context, selected []apps.App, o options) (err error) {
-	if o.binary, err = filepath.Abs(o.binary); err != nil {
-		return err
-	}
-	if _, err := os.Stat(o.binary); err != nil {
-		return err
-	}
 	if o.out == "" {
 		o.out, err = os.MkdirTemp("", "corpus-results-")
 	} else {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,8 @@ const (
 	MainSet  = "main"
 	HeldOut1 = "heldout1"
 	HeldOut2 = "heldout2"
+	// Frameworks are the dev servers that the edit loop is tried on.
+	Frameworks = "frameworks"
 )
 
 // App says how to install, start and enter one app.
@@ -28,6 +31,8 @@ const (
 // fresh folder that it runs in, and @INSTALL@ the folder that holds its env and node_modules.
 type App struct {
 	Name, Technology string
+	// Site names the folder in sites, for an app that shares another's.
+	Site string
 
 	// Conda and NPM are pinned packages, from conda-forge and from npm.
 	Conda, NPM []string
@@ -50,6 +55,8 @@ type App struct {
 	Pages []string
 	// Avoid is a regular expression for the names of further controls that an automatic visitor must leave alone.
 	Avoid string
+	// Component is set for a project on a dev server. Its state folder gets a node_modules of its own.
+	Component *Component
 }
 
 // Login is a page, and the agent-browser actions that log in on it.
@@ -60,8 +67,8 @@ type Login struct {
 
 // Select returns the apps named in a comma-separated list of apps and sets.
 func Select(names string) ([]App, error) {
-	sets := map[string][]App{MainSet: mainApps, HeldOut1: heldOut1Apps, HeldOut2: heldOut2Apps}
-	all := slices.Concat(mainApps, heldOut1Apps, heldOut2Apps)
+	sets := map[string][]App{MainSet: mainApps, HeldOut1: heldOut1Apps, HeldOut2: heldOut2Apps, Frameworks: frameworkApps}
+	all := slices.Concat(mainApps, heldOut1Apps, heldOut2Apps, frameworkApps)
 	var selected []App
 	for name := range strings.SplitSeq(names, ",") {
 		if set, ok := sets[name]; ok {
@@ -73,7 +80,7 @@ func Select(names string) ([]App, error) {
 			for _, app := range all {
 				known = append(known, app.Name)
 			}
-			return nil, fmt.Errorf("%q is not a set (%s, %s, %s) or an app (%s)", name, MainSet, HeldOut1, HeldOut2, strings.Join(known, ", "))
+			return nil, fmt.Errorf("%q is not a set (%s) or an app (%s)", name, strings.Join(slices.Sorted(maps.Keys(sets)), ", "), strings.Join(known, ", "))
 		}
 	}
 	return selected, nil

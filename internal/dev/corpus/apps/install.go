@@ -69,7 +69,10 @@ func (a App) installInto(ctx context.Context, folder string) error {
 	}
 	if len(a.NPM) > 0 {
 		args := []string{"install", "--prefix", folder, "--save-exact", "--ignore-scripts", "--no-audit", "--no-fund"}
-		if err := run(exec.CommandContext(ctx, "npm", append(args, a.NPM...)...)); err != nil {
+		npm := exec.CommandContext(ctx, "npm", append(args, a.NPM...)...)
+		// npm leaves out the native builds that are not meant for the Node that runs it.
+		npm.Env = append(os.Environ(), searchPath(folder))
+		if err := run(npm); err != nil {
 			return err
 		}
 	}
@@ -89,6 +92,11 @@ func (a App) installInto(ctx context.Context, folder string) error {
 		return fmt.Errorf("bundling %s: %s", a.Bundle, result.Errors[0].Text)
 	}
 	return nil
+}
+
+// searchPath puts the app's own programs first.
+func searchPath(install string) string {
+	return "PATH=" + filepath.Join(install, "env", "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
 }
 
 // run shows a command's output only if it fails.

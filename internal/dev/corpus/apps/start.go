@@ -1,6 +1,7 @@
 package apps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,6 +69,11 @@ func (r *Running) start(ctx context.Context) error {
 	if err := r.copySite(); err != nil {
 		return err
 	}
+	if r.Component != nil {
+		if err := r.linkPackages(ctx); err != nil {
+			return err
+		}
+	}
 	if r.Command == nil {
 		r.serveFiles()
 		return nil
@@ -92,7 +98,7 @@ func freePorts(count int) (ports []string, err error) {
 }
 
 func (r *Running) copySite() error {
-	root := path.Join("sites", r.Name)
+	root := path.Join("sites", cmp.Or(r.Site, r.Name))
 	if _, err := fs.Stat(sites, root); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -111,6 +117,18 @@ func (r *Running) copySite() error {
 		return os.WriteFile(target, []byte(r.placeholders.Replace(string(content))), 0o644)
 	})
 }
+
+// linkPackages uses hard links, since bundlers refuse a symbolic link that leaves the project. Across disks it copies.
+func (r *Running) linkPackages(ctx context.Context) error {
+	packages := filepath.Join(r.install, "node_modules")
+	if run(exec.CommandContext(ctx, "cp", "-al", packages, r.state)) == nil {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(filepath.Join(r.state, "node_modules")), run(exec.CommandContext(ctx, "cp", "-a", packages, r.state)))
+}
+
+// Folder is where the app runs.
+func (r *Running) Folder() string { return r.state }
 
 func (r *Running) serveFiles() {
 	routes := http.NewServeMux()
@@ -131,7 +149,7 @@ func (r *Running) command(ctx context.Context, words []string) (*exec.Cmd, error
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Dir = r.state
 	command.Env = slices.Concat([]string{
-		"PATH=" + programs + string(os.PathListSeparator) + os.Getenv("PATH"),
+		searchPath(r.install),
 		"HOME=" + r.state, "TMPDIR=" + r.state, "LANG=C.UTF-8", "DO_NOT_TRACK=1",
 	}, r.offline.Env(), r.fill(r.Env))
 	return command, confine(command, r.Unprivileged)

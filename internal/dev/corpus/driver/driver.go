@@ -28,6 +28,11 @@ func New(binary string, env []string) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
+	return NewIn(folder, binary, env)
+}
+
+// NewIn is New in a given folder, which Close removes.
+func NewIn(folder, binary string, env []string) (*Browser, error) {
 	// The settings file makes the folder a project. Outside one, the user's other commands would share the daemon.
 	if err := os.WriteFile(filepath.Join(folder, "agent.browser.config.json"), []byte("{}\n"), 0o644); err != nil {
 		return nil, err
@@ -46,13 +51,26 @@ type Failure struct{ Code, Message string }
 
 func (f *Failure) Error() string { return f.Code + ": " + f.Message }
 
+func (b *Browser) command(ctx context.Context, args []string) *exec.Cmd {
+	command := exec.CommandContext(ctx, b.binary, args...)
+	command.Dir, command.Env = b.folder, slices.Concat(os.Environ(), b.env)
+	return command
+}
+
+// Text returns what a command prints for an agent.
+func (b *Browser) Text(ctx context.Context, args ...string) (output string, exitCode int) {
+	ctx, cancel := context.WithTimeout(ctx, commandLimit)
+	defer cancel()
+	command := b.command(ctx, args)
+	printed, _ := command.CombinedOutput() // the exit code is -1 for one that did not run to its end
+	return string(printed), command.ProcessState.ExitCode()
+}
+
 // Call decodes a command's answer. A command that fails also answers, so that is not an error here.
 func (b *Browser) Call(ctx context.Context, answer any, args ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, commandLimit)
 	defer cancel()
-	command := exec.CommandContext(ctx, b.binary, slices.Concat(args, []string{"--json"})...)
-	command.Dir, command.Env = b.folder, slices.Concat(os.Environ(), b.env)
-	output, runErr := command.Output()
+	output, runErr := b.command(ctx, slices.Concat(args, []string{"--json"})).Output()
 	if err := json.Unmarshal(output, answer); err != nil {
 		return fmt.Errorf("%s: %w", strings.Join(args[:min(2, len(args))], " "), errors.Join(ctx.Err(), runErr, err))
 	}

@@ -1,0 +1,8 @@
+import { Component } from "@angular/core";
+import { bootstrapApplication } from "@angular/platform-browser";
+import { Panel } from "./panel";
+
+@Component({ selector: "app-root", imports: [Panel], template: `<app-panel label="Saves" />` })
+export class App {}
+
+bootstrapApplication(App);
