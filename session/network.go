@@ -63,15 +63,13 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 		t.onRequest(source, e)
 	case chromium.RequestHeadersSent:
 		s.Secrets.RememberHeaders(e.Headers)
-		with(e.ID, func(f *flight) { f.RequestHeaders = e.Headers })
+		s.journal.Wire.Sent(e.ID, e.Headers)
 	case chromium.ResponseHeadersReceived:
 		s.Secrets.RememberHeaders(e.Headers)
+		s.journal.Wire.Received(e.ID, e.Headers)
 		with(e.ID, func(f *flight) {
-			if f.Status == 0 {
-				f.ResponseHeaders, f.wireStatus = e.Headers, e.Status
-			}
 			// Where we are a guest, no shared worker is ever announced.
-			if f.isSharedWorkerScript() {
+			if f.wireStatus = e.Status; f.isSharedWorkerScript() {
 				s.endScriptRequestSoon(f.id)
 			}
 		})
@@ -94,7 +92,10 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 			t.dev.Document = f.Document
 		}
 	case chromium.SocketOpened:
-		with(e.ID, func(f *flight) { f.Status, f.ResponseHeaders = e.Status, e.Headers })
+		with(e.ID, func(f *flight) {
+			f.Status = e.Status
+			s.journal.Wire.Answer(e.ID, f.Request, e.Headers, true)
+		})
 	case chromium.SocketMessage:
 		with(e.ID, func(f *flight) {
 			f.AddSocketFrame(journal.SocketFrame{Sent: e.Sent, Text: text.Clip(e.Text, longestSocketMessage)})
@@ -131,7 +132,8 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 	}
 	f.quiet = sent.IsFavicon || sent.Type == "Preflight" || devToolsRequest().MatchString(sent.URL)
 	if earlier != nil {
-		earlier.Status, earlier.ResponseHeaders, earlier.RedirectedTo = sent.Redirect.Status, sent.Redirect.Headers, f.ID
+		earlier.Status, earlier.RedirectedTo = sent.Redirect.Status, f.ID
+		s.journal.Wire.Answer(sent.ID, earlier.Request, sent.Redirect.Headers, sent.RedirectUsedNetwork)
 		earlier.noteForCache(*sent.Redirect)
 		earlier.Done, earlier.Millis = true, time.Since(earlier.Started).Milliseconds()
 		f.step, f.ofAStep, f.Step = earlier.step, earlier.ofAStep, earlier.Step
@@ -155,6 +157,7 @@ func (t *Tab) track(source *chromium.Target, id string, request *journal.Request
 	s := t.session
 	request.Stamp, request.Started, request.URL = t.stamp(), time.Now(), text.Clip(request.URL, journal.LongestText)
 	s.journal.AddRequest(request)
+	s.journal.Wire.Begin(id, request)
 	f := &flight{Request: request, tab: t, target: source, id: id}
 	if len(s.flights) < mostFlights {
 		s.flights[id] = f
@@ -176,7 +179,7 @@ func (f *flight) isStream() bool {
 func (f *flight) isTopDocument() bool { return f.Type == "Document" && f.frame == f.tab.mainFrame }
 
 func (f *flight) isSharedWorkerScript() bool {
-	return f.RequestHeaders["Sec-Fetch-Dest"] == "sharedworker" || f.RequestHeaders["sec-fetch-dest"] == "sharedworker"
+	return f.RequestHeaders["sec-fetch-dest"] == "sharedworker"
 }
 
 func (f *flight) wasMocked() bool {
@@ -189,9 +192,7 @@ func (f *flight) respond(source *chromium.Target, response chromium.Response) {
 	id := f.id
 	f.target, f.ReadBody = source, func(ctx context.Context) ([]byte, error) { return source.ResponseBody(ctx, id) }
 	f.Status, f.MIMEType, f.responded, f.Mocked = response.Status, response.MIMEType, time.Now(), f.wasMocked()
-	if f.ResponseHeaders == nil {
-		f.ResponseHeaders = response.Headers
-	}
+	f.tab.session.journal.Wire.Answer(id, f.Request, response.Headers, true)
 	if f.isTopDocument() {
 		f.tab.status, f.tab.statusOf = f.Status, f.loader
 	}

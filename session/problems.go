@@ -23,6 +23,16 @@ func (s *Session) Problems(ctx context.Context, take bool) (problems []journal.P
 	return s.journal.Problems(document, take)
 }
 
+// AddServerError makes an exception in the dev server's log an error of the current page.
+func (s *Session) AddServerError(message *journal.Message, at time.Time) {
+	s.update(func() {
+		if s.current != nil {
+			message.Tab, message.Document = s.current.ID, s.current.main().loader
+			s.journal.AddServerError(message, at)
+		}
+	})
+}
+
 // AwaitEvidence waits a moment for the bodies and logged objects that are being read.
 func (s *Session) AwaitEvidence(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, lookupLimit)

@@ -202,7 +202,7 @@ func NoErrors(options report.Options) Condition {
 	return Condition{Name: "--no-errors", final: true, afterLateWork: true, check: func(ctx context.Context, v *state.View) (string, error) {
 		found := report.GatherErrors(ctx, v.Session, options, false)
 		unmocked := slices.DeleteFunc(found.Network, func(entry report.Entry) bool { return entry.Mocked })
-		if n := len(found.Console) + len(unmocked) + found.Dropped; n > 0 {
+		if n := len(found.Console) + len(unmocked) + len(found.Exceptions) + found.Dropped; n > 0 {
 			return "the page has had " + text.Count(n, "error"), nil
 		}
 		return "", nil

@@ -101,6 +101,7 @@ func (c *Call) dispatch(ctx context.Context, command any) (result Result, err er
 		return nil, err
 	}
 	defer c.Slot.Leave()
+	c.Report.HearServer = c.Slot.HearServer
 	c.awaitRebuild(ctx)
 	if err := c.inTurn(ctx, perform, finish); err != nil {
 		if lost := c.Slot.TakeLoss(); lost != nil {

@@ -35,6 +35,7 @@ type run struct {
 
 func (r *runner) newRun(s *source, id string) *run {
 	f, _ := load(s, newVariables()) // Load has found any mistake
+	r.strays.noteFlow(f)
 	return &run{runner: r, flow: f, id: id, result: &results.Result{File: s.name, OK: true}}
 }
 

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -21,6 +22,7 @@ type Stage struct {
 	Host *host.Host
 	// Server is nil unless the stage has started one.
 	Server *devserver.Server
+	strays strayExceptions
 }
 
 // StageOptions say what a Stage starts.
@@ -49,7 +51,7 @@ func NewStage(ctx context.Context, here command.Surroundings, options StageOptio
 	}
 	hosting := host.Options{Project: here.Project, Dir: dir, Log: io.Discard, KeepsBrowser: true, Attach: options.Attach}
 	if s.Server != nil {
-		hosting.ServerLog = s.Server
+		hosting.Server, hosting.OnStrayException = s.Server, s.strays.add
 	}
 	host.YieldToBrowser()
 	s.Host = host.New(hosting)
@@ -73,7 +75,8 @@ func (s *Stage) Failure() error {
 	if s.Server == nil {
 		return nil
 	}
-	return s.Server.Died()
+	s.Server.TakeExceptions(func(e devserver.Exception) bool { s.strays.add(e); return true })
+	return cmp.Or(s.Server.Died(), s.strays.verdict(s.Settings.IgnoreErrors))
 }
 
 // Close ends the sessions, the browser and the dev server.

@@ -132,11 +132,12 @@ type runner struct {
 	here   command.Surroundings
 	host   *host.Host
 	logins logins
+	strays *strayExceptions
 }
 
 // Run runs the flows. Its error is the context's, and flows that an interrupt cut short are left out of the summary.
 func (s *Suite) Run(ctx context.Context, stage *Stage, options Options) (*results.Summary, error) {
-	r := &runner{Options: options, here: stage.Surroundings, host: stage.Host}
+	r := &runner{Options: options, here: stage.Surroundings, host: stage.Host, strays: &stage.strays}
 	return r.runAll(ctx, slices.Repeat(s.sources, max(options.Repeat, 1))), ctx.Err()
 }
 

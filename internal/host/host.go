@@ -50,8 +50,9 @@ type Options struct {
 	KeepsBrowser bool
 	// Attach is the way to a browser for a session that names none.
 	Attach browser.Attach
-	// ServerLog is the log of a dev server that the host's owner runs.
-	ServerLog devserver.Log
+	// Server is a dev server that the host's owner runs. OnStrayException gets what it logs that cannot be tied to one session.
+	Server           *devserver.Server
+	OnStrayException func(devserver.Exception)
 }
 
 // Daemon is the process that holds the sessions.

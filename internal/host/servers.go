@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -93,6 +94,7 @@ func (s *Slot) setServer(server *devserver.Server) {
 	s.host.locked(func() {
 		// A session that has ended keeps none.
 		if server == nil || !s.ended {
+			s.lastServer = cmp.Or(server, s.lastServer)
 			server, s.server = s.server, server
 		}
 	})
@@ -114,10 +116,8 @@ func (s *Slot) TakeServerDeath() error {
 // MarkSteps notes the start of an open or an act, to which later commands look back. Dir is the caller's folder.
 func (s *Slot) MarkSteps(dir string) {
 	var log devserver.Log = devserver.NextLog{dir, s.host.Project.Root}
-	if server := s.Server(); server != nil {
+	if server := s.loggingServer(); server != nil {
 		log = server
-	} else if s.host.ServerLog != nil {
-		log = s.host.ServerLog
 	}
 	s.RequestMark, s.ServerLog = s.View().Session.LastRequestID(), log.Mark()
 }

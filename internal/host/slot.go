@@ -40,7 +40,9 @@ type Slot struct {
 	idle      *time.Timer
 	ended     bool
 	server    *devserver.Server
-	profile   profileLink
+	// lastServer outlives a server's death, which its log explains.
+	lastServer *devserver.Server
+	profile    profileLink
 }
 
 // View is nil until the session's browser has started.

@@ -31,6 +31,8 @@ var htmlMarkup = lazy.Regexp(`(?is)<(script|style|svg)\b.*?(</(script|style|svg)
 type Errors struct {
 	Console []Entry `json:"console"`
 	Network []Entry `json:"network"`
+	// Exceptions are those that the dev server logged with no 5xx to show for them.
+	Exceptions []Entry `json:"serverExceptions,omitempty"`
 	// Server is what the dev server logged meanwhile.
 	Server []string `json:"server,omitempty"`
 	// Earlier counts this document's errors that were reported before and are left out.
@@ -57,6 +59,8 @@ type Entry struct {
 	Variants []string `json:"variants,omitempty"`
 	journal.Stamp
 	New bool `json:"new"`
+	// OfServer marks an exception in the dev server's log.
+	OfServer bool `json:"-"`
 }
 
 // NewCount counts the errors that no earlier report had.
@@ -69,7 +73,9 @@ func (e Errors) HasServerError() bool {
 
 // Headline is the error on one line. A URL on base's origin is shown as a path.
 func (e Entry) Headline(base string) string {
-	if e.Method == "" {
+	if e.OfServer {
+		return "Server: " + text.OneLine(e.Text)
+	} else if e.Method == "" {
 		return "Console: [error] " + text.OneLine(e.Text)
 	}
 	outcome := "failed"
@@ -124,7 +130,7 @@ func (o Options) Ignores(entry Entry) bool {
 func entryOf(problem journal.Problem, longest int) Entry {
 	var samples []Entry
 	for _, m := range problem.Messages {
-		samples = append(samples, Entry{Text: text.Clip(withoutAdvice(m.Text), longest), Stack: m.Frames})
+		samples = append(samples, Entry{Text: text.Clip(withoutAdvice(m.Text), longest), Stack: m.Frames, OfServer: m.OfServer})
 	}
 	for _, r := range problem.Requests {
 		samples = append(samples, RequestEntry(r))
@@ -145,6 +151,9 @@ func entryOf(problem journal.Problem, longest int) Entry {
 
 // GatherErrors gathers the new errors, and with AllErrors the earlier ones of this document too. With take, they count as reported.
 func GatherErrors(ctx context.Context, s *session.Session, options Options, take bool) Errors {
+	if options.HearServer != nil {
+		options.HearServer(!take)
+	}
 	problems, dropped := s.Problems(ctx, take)
 	found := Errors{Console: []Entry{}, Network: []Entry{}, Dropped: dropped}
 	longest := longestMessage
@@ -158,6 +167,8 @@ func GatherErrors(ctx context.Context, s *session.Session, options Options, take
 			continue
 		case !entry.New && !options.AllErrors:
 			found.Earlier++
+		case entry.OfServer:
+			found.Exceptions = append(found.Exceptions, entry)
 		case entry.Method == "":
 			found.Console = append(found.Console, entry)
 		default:
@@ -195,7 +206,7 @@ func mapStacks(ctx context.Context, s *session.Session, found Errors) {
 
 // lines writes the errors within a budget. The rarest are kept, since a flood tends to have one cause.
 func (e Errors) lines(budget int, from Viewpoint) []styled.Line {
-	all := slices.Concat(e.Console, e.Network)
+	all := slices.Concat(e.Console, e.Network, e.Exceptions)
 	var entries, server []styled.Line
 	for _, entry := range all {
 		entries = append(entries, styled.Line{Text: entry.write(from), Tone: styled.Bad})

@@ -45,6 +45,8 @@ type Options struct {
 	NeedsCurrentCode bool
 	// ServerLog returns what the dev server has logged lately.
 	ServerLog func() []string
+	// HearServer adds the exceptions that the dev server has logged to the session's errors. A check gives it time to log them.
+	HearServer func(isVerdict bool)
 }
 
 // IsFull says whether nothing is to be cut.

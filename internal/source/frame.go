@@ -18,10 +18,7 @@ type Frame struct {
 }
 
 func (f Frame) String() string {
-	place := fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column)
-	if f.Line == 0 && f.Column == 0 {
-		place = f.File
-	}
+	place := strings.TrimSuffix(strings.TrimSuffix(fmt.Sprintf("%s:%d:%d", f.File, f.Line, f.Column), ":0"), ":0")
 	if f.Function == "" {
 		return "at " + place
 	}

@@ -40,6 +40,8 @@ type Message struct {
 	Source string `json:"-"`
 	// Thrown means that nothing caught it.
 	Thrown bool `json:"-"`
+	// OfServer marks an exception in the dev server's log.
+	OfServer bool `json:"-"`
 }
 
 // Request is one HTTP exchange or one WebSocket. Each hop of a redirect is a Request.
@@ -135,6 +137,7 @@ func (l *Log[T]) Copy() []T {
 type Journal struct {
 	Messages Log[Message]
 	Requests Log[Request]
+	Wire     Wire
 
 	problems []*problem
 	byKey    map[string]*problem

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
@@ -24,6 +25,7 @@ type problem struct {
 	reported int
 	// fresh counts the samples, at the front, that came since the last report.
 	fresh int
+	last  time.Time
 }
 
 // Problem is an error and its repeats, as a report shows it. It has messages or requests, never both.
@@ -33,6 +35,8 @@ type Problem struct {
 	Requests []Request
 	Count    int
 	New      bool
+	// Last is when it last happened.
+	Last time.Time
 }
 
 func (j *Journal) addConsoleProblem(message *Message) bool {
@@ -49,6 +53,15 @@ func (j *Journal) addConsoleProblem(message *Message) bool {
 	return p != nil && sample(p, &p.messages, message, func(other *Message) bool {
 		return other.Text == message.Text && !strings.Contains(message.Text, "…")
 	})
+}
+
+// AddServerError records an exception that the dev server logged at that time.
+func (j *Journal) AddServerError(message *Message, at time.Time) {
+	shape := "server " + varying().ReplaceAllString(message.Text, "#")
+	if p := j.problemFor(message.Stamp, shape, text.Head(shape, 20)); p != nil {
+		p.last, message.OfServer = at, true
+		sample(p, &p.messages, message, func(other *Message) bool { return other.Text == message.Text })
+	}
 }
 
 // One failure is one entry, though frameworks log what they then throw, and a failed fetch also rejects.
@@ -120,7 +133,7 @@ func (j *Journal) problemFor(stamp Stamp, key, coarseKey string) *problem {
 	if p.count == p.reported {
 		p.stamp = stamp
 	}
-	p.count++
+	p.count, p.last = p.count+1, time.Now()
 	return p
 }
 
@@ -168,7 +181,7 @@ func (j *Journal) Problems(document string, take bool) (problems []Problem, drop
 		if !isNew && p.stamp.Document != document {
 			continue
 		}
-		shown := Problem{Stamp: p.stamp, Count: p.count, New: isNew}
+		shown := Problem{Stamp: p.stamp, Count: p.count, New: isNew, Last: p.last}
 		samples := mostSamples
 		if isNew {
 			shown.Count, samples = p.count-p.reported, p.fresh

@@ -41,6 +41,8 @@ type (
 		Cause                   Cause
 		// HasBody is set also where Body is left out for its size or kind.
 		HasBody bool
+		// RedirectUsedNetwork means that the hop before has events of its own for its headers.
+		RedirectUsedNetwork bool
 		// IsFavicon means that the browser asked for it by itself.
 		IsFavicon bool
 	}
@@ -132,8 +134,9 @@ func decodeRequest(params []byte) Event {
 			HasPostData           bool
 			Headers               map[string]string
 		}
-		RedirectResponse *Response
-		Initiator        struct {
+		RedirectResponse     *Response
+		RedirectHasExtraInfo bool
+		Initiator            struct {
 			Type  string
 			Stack protocolStack
 		}
@@ -144,7 +147,7 @@ func decodeRequest(params []byte) Event {
 	}
 	return RequestSent{
 		ID: e.RequestID, Frame: e.FrameID, Loader: e.LoaderID, Method: e.Request.Method, URL: address, Type: e.Type, Body: e.Request.PostData, HasBody: e.Request.HasPostData,
-		Headers: e.Request.Headers, Redirect: e.RedirectResponse, Cause: causeOf(e.Initiator.Stack),
+		Headers: e.Request.Headers, Redirect: e.RedirectResponse, RedirectUsedNetwork: e.RedirectHasExtraInfo, Cause: causeOf(e.Initiator.Stack),
 		IsFavicon: e.Type == "Other" && e.Initiator.Type == "other" && isFavicon(address),
 	}
 }

@@ -17,11 +17,11 @@ import (
 )
 
 const (
-	keptLines   = 500
+	keptLines   = 2000
 	longestLine = 400
 	shownLines  = 15
-	// A server often logs a failure a moment after it has answered.
-	logLag = 60 * time.Millisecond
+	// LogLag is how long after its answer a server may still log a failure.
+	LogLag = 60 * time.Millisecond
 )
 
 var (
@@ -35,12 +35,13 @@ type Log interface {
 	Mark() func() []string
 }
 
-// output keeps the last lines of a process.
+// output keeps the last lines of a process, without their colours.
 type output struct {
 	mu      sync.Mutex
 	lines   []string
 	total   int
 	partial []byte
+	thrown  exceptionReader
 }
 
 func (o *output) Write(p []byte) (int, error) {
@@ -49,17 +50,42 @@ func (o *output) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
 		o.partial = append(o.partial, piece[:min(len(piece), max(0, 4*longestLine-len(o.partial)))]...)
 		if piece[len(piece)-1] == '\n' {
-			o.lines = append(o.lines[max(0, len(o.lines)-keptLines+1):], string(o.partial))
+			line := plain(string(o.partial))
+			o.lines = append(o.lines[max(0, len(o.lines)-keptLines+1):], line)
 			o.total, o.partial = o.total+1, nil
+			o.thrown.read(line, time.Now())
 		}
 	}
 	return len(p), nil
 }
 
-func (o *output) since(mark int) []string {
+func plain(line string) string {
+	return strings.TrimRight(colourCodes().ReplaceAllString(line, ""), "\r\n ")
+}
+
+// Lines returns all that is kept, and counts the older lines that are not.
+func (o *output) Lines() (lines []string, dropped int) { return o.linesSince(0) }
+
+func (o *output) linesSince(mark int) (lines []string, dropped int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return tidy(slices.Concat(o.lines[max(0, len(o.lines)-(o.total-mark)):], []string{string(o.partial)}))
+	lines = slices.Clone(o.lines[max(0, len(o.lines)-(o.total-mark)):])
+	if dropped = o.total - mark - len(lines); len(o.partial) > 0 {
+		lines = append(lines, plain(string(o.partial)))
+	}
+	return lines, dropped
+}
+
+func (o *output) since(mark int) []string {
+	lines, _ := o.linesSince(mark)
+	return tidy(lines)
+}
+
+// TakeExceptions offers each logged exception, and forgets those that are taken.
+func (o *output) TakeExceptions(take func(Exception) bool) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.thrown.found = slices.DeleteFunc(o.thrown.found, func(e *Exception) bool { return take(*e) })
 }
 
 func (o *output) Mark() func() []string {
@@ -67,7 +93,7 @@ func (o *output) Mark() func() []string {
 	defer o.mu.Unlock()
 	mark := o.total
 	return func() []string {
-		time.Sleep(logLag)
+		time.Sleep(LogLag)
 		return o.since(mark)
 	}
 }
@@ -75,7 +101,7 @@ func (o *output) Mark() func() []string {
 // tidy leaves out colours and library frames. Of a long log it keeps both ends: the cause is at one of them.
 func tidy(lines []string) (kept []string) {
 	for _, line := range lines {
-		if line = strings.TrimRight(colourCodes().ReplaceAllString(line, ""), "\r\n "); !noise().MatchString(line) {
+		if line = plain(line); !noise().MatchString(line) {
 			kept = append(kept, text.Clip(line, longestLine))
 		}
 	}
@@ -104,7 +130,7 @@ func awaitNextErrors(path string, from int64) (lines []string) {
 	// Next.js writes the file in batches.
 	const flushLimit = 1200 * time.Millisecond
 	for end := time.Now().Add(flushLimit); len(lines) == 0 && time.Now().Before(end); {
-		time.Sleep(logLag)
+		time.Sleep(LogLag)
 		lines = nextErrors(path, from)
 	}
 	return lines

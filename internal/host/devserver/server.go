@@ -96,6 +96,8 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		s.Stop()
 		return nil, err
 	}
+	// No step caused what it logged as it started.
+	s.TakeExceptions(func(Exception) bool { return true })
 	return s, nil
 }
 
