@@ -151,7 +151,9 @@ func Obstacle(match state.Match, aim page.Aim) error {
 
 // click clicks, and confirms that the press reached the target.
 func (st *step) click(target aimed, click driver.Click) error {
-	st.clicked, st.clickedIn = &target.at, target.Document
+	if st.clicked, st.clickedIn = &target.at, target.Document; !click.Right && click.Count < 2 {
+		st.pressed = target.guarded()
+	}
 	// The click that follows a tap is sent only once the page has answered the touch.
 	if err := st.input(target.guarded(), st.Session.Browser.HasTouch(), func(tab *session.Tab) error { return tab.Click(st.ctx, target.at, click) }); err != nil {
 		return err

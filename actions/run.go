@@ -83,6 +83,9 @@ func (r Runner) Run(ctx context.Context, batch []Action) (outcome report.Outcome
 			line.Action += ":" + text.Clip(*st.shownValue, longestShownValue)
 		}
 		line.NoEffect, line.Inexact = outcome.Failure == nil && !st.effect, st.inexact
+		if line.NoEffect && st.pressed != nil {
+			line.Handlers = st.whoListens()
+		}
 		outcome.Steps, outcome.Pending = append(outcome.Steps, line), slices.Concat(outcome.Pending, st.pendingBefore, st.settled.Pending)
 		attempts = append(attempts, Attempt{action, outcome.Failure == nil, st.durable, st.secretName, action.takesText && st.shownValue == nil})
 		if len(batch) == 1 {
@@ -109,8 +112,10 @@ type step struct {
 	inexact    string
 	clicked    *page.Point
 	clickedIn  *session.Document
-	effect     bool
-	settled    wait.Settled
+	// pressed is the element of a plain click.
+	pressed *session.Element
+	effect  bool
+	settled wait.Settled
 	// pendingBefore is what a scroll to the target set off, and had not ended when the input was given.
 	pendingBefore []string
 	// begun is the document that began the step while it aimed, and begunAs says how.
@@ -143,6 +148,14 @@ func (st *step) run(action Action) (*state.Tree, error) {
 	// A style such as :hover can show things with no change to the DOM.
 	st.effect = st.effect || len(tree.Nodes) != lines
 	return tree, nil
+}
+
+// whoListens tells a control that is not wired up from one whose handler does nothing. It gives "" where the page cannot say.
+func (st *step) whoListens() string {
+	ctx, cancel := context.WithTimeout(st.parent, StepLimit)
+	defer cancel()
+	handlers, _ := st.pressed.Origin().WhoListens(ctx) // the step itself has succeeded
+	return handlers
 }
 
 func explain(err error) error {

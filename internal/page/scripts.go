@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls AuditCalls request response Notice Inspected Maker Pretence FileOffer
+//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls AuditCalls request response Notice Inspected Maker ComponentData Listener Handler StyleFacts Pretence FileOffer
 //go:generate go run agent-browser/internal/dev/bundle script src/hook/main.ts generated/hook.js
 //go:generate go run agent-browser/internal/dev/bundle script src/agent/main.ts generated/agent.js
 //go:generate go run agent-browser/internal/dev/bundle script src/audit/main.ts generated/audit.js
@@ -62,24 +62,15 @@ func AgentScript() string { return agentBundle + SourceURL }
 // InspectFunction writes its receiver as one line with at most as many fields as its argument.
 func InspectFunction() string { return withLibrary("items", "library.inspect(this, items)") }
 
-// MakersFunction lists the Makers of its receiver, which must be the app's own view of an element.
-func MakersFunction() string { return withLibrary("", "library.makersOf(this)") }
-
-// Maker is a component that had a part in making an element, and where it did.
-type Maker struct {
-	Component string `json:"component"`
-	File      string `json:"file"`
-	// Line is 0 where only the file is known.
-	Line int `json:"line"`
-	// Stack stands in for the file and the line in React 19.
-	Stack string `json:"stack"`
-}
-
 // WatchFilesFunction takes a file input, and returns an object whose count is a promise of the files that it receives.
 func WatchFilesFunction() string { return withLibrary("input", "library.watchFiles(input)") }
 
 func withLibrary(parameter, result string) string {
-	return "function (" + parameter + ") {\"use strict\";\n" + libraryBundle + "return " + result + " }"
+	return functionWith(libraryBundle, parameter, result)
+}
+
+func functionWith(bundle, parameter, result string) string {
+	return "function (" + parameter + ") {\"use strict\";\n" + bundle + "return " + result + " }"
 }
 
 // Inspected is what InspectFunction returns.

@@ -91,7 +91,10 @@ func (r *Report) stepLines() (lines []styled.Line) {
 		if step.NoEffect {
 			line += " no effect"
 		}
-		lines = append(lines, styled.Line{Text: text.OneLine(line), Tone: map[string]styled.Tone{StepOK: styled.Good, StepFailed: styled.Bad, StepSkipped: styled.Warning}[step.Status]})
+		if line = text.OneLine(line); step.Handlers != "" {
+			line += "\n  handlers: " + text.OneLine(step.Handlers)
+		}
+		lines = append(lines, styled.Line{Text: line, Tone: map[string]styled.Tone{StepOK: styled.Good, StepFailed: styled.Bad, StepSkipped: styled.Warning}[step.Status]})
 	}
 	return fit(lines, r.Budget/4, func(i int) int {
 		if r.Steps[i].Status == StepFailed || r.Steps[i].NoEffect {

@@ -72,6 +72,8 @@ type Step struct {
 	NoEffect bool     `json:"noEffect,omitempty"`
 	// Inexact names the element, where its target was only a part of its text.
 	Inexact string `json:"inexact,omitempty"`
+	// Handlers says what listens to a click that had no effect.
+	Handlers string `json:"handlers,omitempty"`
 }
 
 // Outcome is what a command did.

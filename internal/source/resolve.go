@@ -108,7 +108,7 @@ func (r *Resolver) mapOf(ctx context.Context, script string) *linkedMap {
 	if r.maps == nil || len(r.maps) >= mostScripts {
 		r.maps = map[string]*linkedMap{}
 	}
-	linked = r.load(ctx, script)
+	linked = r.load(ctx, script, r.Scripts.MapOf(ctx, script))
 	if ctx.Err() == nil {
 		r.maps[script] = linked
 	}
@@ -116,8 +116,8 @@ func (r *Resolver) mapOf(ctx context.Context, script string) *linkedMap {
 }
 
 // load returns nil for a script that has no usable map.
-func (r *Resolver) load(ctx context.Context, script string) *linkedMap {
-	reference, base := r.Scripts.MapOf(ctx, script), script
+func (r *Resolver) load(ctx context.Context, script, reference string) *linkedMap {
+	base := script
 	content, isInline := inlineContent(reference)
 	if !isInline && reference != "" {
 		if base = sameOriginReference(script, reference); base != "" {

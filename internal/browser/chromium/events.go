@@ -38,8 +38,10 @@ func (t *Target) decode(m cdp.Message) Event {
 		return decodeNetwork(name, m.Params)
 	case domain == "Runtime":
 		return t.decodeRuntime(name, m.Params)
-	case m.Method == "Debugger.scriptParsed":
-		t.onScriptParsed(m.Params)
+	case domain == "Debugger" || domain == "CSS":
+		if collect := t.collector.Load(); collect != nil {
+			(*collect)(m)
+		}
 	case m.Method == "Log.entryAdded":
 		return decodeLogEntry(m.Params, t.ranUnheard && !t.tab.listened.Load())
 	}

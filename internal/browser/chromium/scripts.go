@@ -2,35 +2,51 @@ package chromium
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"agent-browser/internal/browser/cdp"
 )
-
-// SourceMapURLs gives the map of each script by its URL, the newest where several share one. It is for evaluated scripts, which only the browser has.
-// The debugger slows a page, so it is on only for this call. Calls must not overlap.
-func (t *Target) SourceMapURLs(ctx context.Context) (map[string]string, error) {
-	maps := map[string]parsedScript{}
-	t.parsed.Store(&maps)
-	defer t.parsed.Store(nil)
-	// The scripts are announced before the first answer.
-	if err := awaitAll(ctx, t.post("Debugger.enable", nil), t.post("Debugger.disable", nil)); err != nil {
-		return nil, err
-	}
-	urls := map[string]string{}
-	for script, parsed := range maps {
-		urls[script] = parsed.SourceMapURL
-	}
-	return urls, nil
-}
 
 type parsedScript struct {
 	ScriptID          int `json:"scriptId,string"`
 	URL, SourceMapURL string
 }
 
-func (t *Target) onScriptParsed(params []byte) {
-	script, maps := cdp.Decode[parsedScript](params), t.parsed.Load()
-	if maps != nil && script.ScriptID > (*maps)[script.URL].ScriptID {
-		(*maps)[script.URL] = script
+// announcements runs ask, and returns the events of that name which came meanwhile. Calls must not overlap.
+func announcements[T any](t *Target, event string, ask func() error) ([]T, error) {
+	var heard []T
+	t.collector.Store(new(func(m cdp.Message) {
+		if m.Method == event {
+			heard = append(heard, cdp.Decode[T](m.Params))
+		}
+	}))
+	defer t.collector.Store(nil)
+	if err := ask(); err != nil {
+		return nil, err
 	}
+	return heard, nil
+}
+
+// scripts lists the live scripts by their ids. The debugger slows a page, so it is on only for this call.
+func (t *Target) scripts(ctx context.Context) (map[int]parsedScript, error) {
+	parsed, err := announcements[parsedScript](t, "Debugger.scriptParsed", func() error {
+		return awaitAll(ctx, t.post("Debugger.enable", nil), t.post("Debugger.disable", nil))
+	})
+	scripts := map[int]parsedScript{}
+	for _, script := range parsed {
+		scripts[script.ScriptID] = script
+	}
+	return scripts, err
+}
+
+// SourceMapURLs gives the map of each script by its URL, the newest where several share one. It is for evaluated scripts, which only the browser has.
+// Calls must not overlap.
+func (t *Target) SourceMapURLs(ctx context.Context) (map[string]string, error) {
+	scripts, err := t.scripts(ctx)
+	urls := map[string]string{}
+	for _, id := range slices.Sorted(maps.Keys(scripts)) {
+		urls[scripts[id].URL] = scripts[id].SourceMapURL
+	}
+	return urls, err
 }

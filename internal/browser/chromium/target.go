@@ -46,8 +46,8 @@ type Target struct {
 	socketBlocker atomic.Pointer[string]
 	// authenticator is the id of the virtual one, if there is one.
 	authenticator atomic.Pointer[string]
-	// parsed collects the scripts while SourceMapURLs runs.
-	parsed atomic.Pointer[map[string]parsedScript]
+	// collector gets the events of domains that are on only for one call.
+	collector atomic.Pointer[func(cdp.Message)]
 
 	// delivering keeps a tab's events in order, and guards the two fields below. It is taken before the listener's own lock.
 	delivering sync.Mutex
@@ -111,6 +111,7 @@ func (t *Target) subscribe(intercepts, blocksSockets bool) {
 	if t.HasDocuments() {
 		t.setUp("Runtime.addBinding", object{"name": page.Binding, "executionContextName": page.World}, nil)
 		t.setUp("Page.addScriptToEvaluateOnNewDocument", object{"source": page.AgentScript(), "worldName": page.World}, nil)
+		t.noteNodeCreators()
 	}
 	if intercepts {
 		t.intercepting.Store(true)

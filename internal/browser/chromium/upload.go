@@ -15,7 +15,7 @@ type UploadWatch struct {
 
 // WatchUpload begins a watch in the document of one of the agent's elements.
 func (w World) WatchUpload(ctx context.Context, elementID int) (UploadWatch, error) {
-	element, err := w.inAppWorld(ctx, elementID)
+	element, err := w.inAppWorld(ctx, elementID, "")
 	if err != nil {
 		return UploadWatch{}, err
 	}

@@ -75,28 +75,14 @@ func (w World) FrameOf(ctx context.Context, elementID int) (string, error) {
 	return node.FrameID, err
 }
 
-// inAppWorld returns the app's own view of one of the agent's elements, which the caller must release.
-func (w World) inAppWorld(ctx context.Context, elementID int) (objectID string, err error) {
+// inAppWorld returns the app's own view of one of the agent's elements, which the caller must release by itself or by its group.
+func (w World) inAppWorld(ctx context.Context, elementID int, group string) (objectID string, err error) {
 	node, err := w.describe(ctx, elementID)
 	if err != nil {
 		return "", err
 	}
-	resolved, err := call[struct{ Object RemoteObject }](ctx, w.Target, "DOM.resolveNode", object{"backendNodeId": node.BackendNodeID})
+	resolved, err := call[struct{ Object RemoteObject }](ctx, w.Target, "DOM.resolveNode", object{"backendNodeId": node.BackendNodeID, "objectGroup": group})
 	return resolved.Object.ObjectID, err
-}
-
-// MakersOf reads a framework's notes on one of the agent's elements. Only the app's own world can see them.
-func (w World) MakersOf(ctx context.Context, elementID int) ([]page.Maker, error) {
-	element, err := w.inAppWorld(ctx, elementID)
-	if err != nil {
-		return nil, err
-	}
-	defer w.Target.send("Runtime.releaseObject", object{"objectId": element})
-	// Notes of a shape that we do not know make the function throw, which leaves no value.
-	reply, err := call[struct{ Result struct{ Value []page.Maker } }](ctx, w.Target, "Runtime.callFunctionOn", object{
-		"objectId": element, "functionDeclaration": page.MakersFunction(), "returnByValue": true, "silent": true,
-	})
-	return reply.Result.Value, err
 }
 
 // ShowPicker opens the chooser of a file input, visible or not.

@@ -25,6 +25,8 @@ type Inspect struct {
 	HTML   bool     `json:"html,omitempty" help:"Only its markup."`
 	Attr   []string `placeholder:"NAME" json:"attr,omitempty" help:"Only this attribute."`
 	CSS    []string `placeholder:"PROP" json:"css,omitempty" help:"Only this computed style."`
+	Rules  []string `placeholder:"PROP" json:"rules,omitempty" help:"Only the CSS rules that set this."`
+	Props  bool     `json:"props,omitempty" help:"Only its component's props and state."`
 	All    bool     `json:"all,omitempty" help:"Every match, not just one."`
 	command.Size
 	command.Common
@@ -34,6 +36,10 @@ type Inspect struct {
 func (i *Inspect) Check() error {
 	_, err := target.Parse(i.Target)
 	return err
+}
+
+func (i *Inspect) asksForAll() bool {
+	return !i.Text && !i.HTML && !i.Props && len(i.Attr)+len(i.CSS)+len(i.Rules) == 0
 }
 
 type inspected struct {
@@ -46,11 +52,10 @@ type inspected struct {
 	Attributes map[string]*string `json:"attributes"`
 	Problems   []string           `json:"problems"`
 	Layout     []finding.Finding  `json:"layout,omitempty"`
-	// Source is the component that rendered it, and then those above that one.
-	Source []session.Source  `json:"source,omitempty"`
-	Text   *string           `json:"text,omitempty" mask:"shown"`
-	HTML   *string           `json:"html,omitempty"`
-	CSS    map[string]string `json:"css,omitempty" mask:"shown"`
+	Origins
+	Text *string           `json:"text,omitempty" mask:"shown"`
+	HTML *string           `json:"html,omitempty"`
+	CSS  map[string]string `json:"css,omitempty" mask:"shown"`
 
 	IsSecret bool `json:"-"`
 	// Order lists the names of the attributes that the element has.
@@ -62,6 +67,7 @@ type inspection struct {
 	More     int         `json:"more,omitempty"`
 	// Attr and CSS are the names that were asked for.
 	Attr, CSS []string `json:"-"`
+	Props     bool     `json:"-"`
 }
 
 func (i *inspection) Text() string {
@@ -89,7 +95,7 @@ func (i *Inspect) Run(ctx context.Context, c *command.Call) (*inspection, error)
 	if err != nil {
 		return nil, err
 	}
-	result := &inspection{Attr: i.Attr, CSS: i.CSS, More: max(0, len(matches)-mostInspected)}
+	result := &inspection{Attr: i.Attr, CSS: i.CSS, Props: i.Props, More: max(0, len(matches)-mostInspected)}
 	refs := c.View().RefsOf(tree, matches[:len(matches)-result.More])
 	for n, ref := range refs {
 		element, err := i.inspect(ctx, matches[n], ref)
@@ -148,10 +154,10 @@ func (i *Inspect) inspect(ctx context.Context, match state.Match, ref string) (i
 			*value = secret.Mask
 		}
 	}
-	if err == nil && !i.Text && !i.HTML && len(i.Attr)+len(i.CSS) == 0 {
-		e.Source, err = session.Element{Document: match.Document, ID: match.ID}.Sources(ctx)
+	if err == nil {
+		e.Origins, err = i.origins(ctx, session.Element{Document: match.Document, ID: match.ID}.Origin())
 	}
-	if err == nil && !i.Text && !i.HTML && len(i.Attr)+len(i.CSS) == 0 {
+	if err == nil && i.asksForAll() {
 		e.Layout, err = layoutOf(ctx, match)
 	}
 	if i.Text {
@@ -184,7 +190,7 @@ func (i *inspection) answers(e inspected) (lines []string) {
 	for _, name := range i.CSS {
 		lines = append(lines, text.OneLine(name+": "+e.CSS[name]))
 	}
-	return lines
+	return append(lines, e.Origins.answers(i.Props)...)
 }
 
 func (e inspected) describe() []string {
@@ -203,9 +209,7 @@ func (e inspected) describe() []string {
 	if len(attributes) > 0 {
 		lines = append(lines, text.OneLine("  attributes: "+strings.Join(attributes, " ")))
 	}
-	if len(e.Source) > 0 {
-		lines = append(lines, text.OneLine("  source: "+describeSources(e.Source)))
-	}
+	lines = append(lines, e.Origins.describe()...)
 	for _, problem := range e.Problems {
 		lines = append(lines, "  "+text.OneLine(problem))
 	}
@@ -216,15 +220,4 @@ func (e inspected) describe() []string {
 		lines = append(lines, "  visible, enabled and uncovered")
 	}
 	return lines
-}
-
-func describeSources(sources []session.Source) string {
-	var parts []string
-	for _, source := range sources {
-		parts = append(parts, source.String())
-	}
-	if sources[0].Line == 0 {
-		parts[0] += ", line unknown"
-	}
-	return strings.Join(parts, ", in ")
 }

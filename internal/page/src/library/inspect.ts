@@ -44,6 +44,8 @@ function writeObject(value: object, depth: number, room: Room): string {
     const cause = value.cause === undefined || depth > room.deepest ? "" : ` (cause: ${inner(value.cause)})`;
     return `${value.name}: ${value.message}${cause}`;
   }
+  // React's elements hold the whole tree of fibers.
+  if ("$$typeof" in value && "props" in value) return "(React element)";
   if (depth > room.deepest) return "…";
   if (value instanceof Map)
     return list(
@@ -82,3 +84,6 @@ export function inspect(value: unknown, items: number): Inspected {
   const text = write(value, 0, room).toWellFormed();
   return room.isJSON && room.items >= 0 && items > 1000 ? { json: JSON.stringify(value) } : { text };
 }
+
+/** Writes enough of a value to tell what it is. */
+export const brief = (value: unknown) => write(value, 0, { items: 16, seen: new Set(), deepest: 2, isJSON: false }).toWellFormed();

@@ -14,4 +14,3 @@ export function watchFiles(input: HTMLInputElement) {
 export function seedSessionStorage(origin: string, items: StorageItem[]): void {
   if (window === top && location.origin === origin) for (const { key, value } of items) sessionStorage.setItem(key, value);
 }
-export { makersOf } from "./makers";
