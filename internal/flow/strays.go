@@ -22,7 +22,7 @@ type strayExceptions struct {
 	secrets secret.Masker
 }
 
-func (s *strayExceptions) noteFlow(f flow) {
+func (s *strayExceptions) noteFlow(f *flow) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.allowed = append(s.allowed, f.allowed...)

@@ -143,6 +143,16 @@ export interface Clock {
   stirred: boolean;
 }
 
+export interface ComponentData {
+  props: Datum[];
+  state: Datum[];
+}
+
+export interface Datum {
+  name: string;
+  value: string;
+}
+
 export interface Defect {
   symptom: Symptom;
   subject: Named;
@@ -212,6 +222,13 @@ export interface Group {
 
 export type Guard = "guarded" | "unguarded";
 
+export interface Handler {
+  type: string;
+  on: string;
+  ofAClick: boolean;
+  names: string[];
+}
+
 export interface Inspected {
   text?: string;
   json?: string;
@@ -244,10 +261,23 @@ export interface LateTimer {
   stack: string;
 }
 
+export interface Listener {
+  type: string;
+  depth: number;
+}
+
+export interface Longhand {
+  name: string;
+  value: string;
+  isAnimated: boolean;
+  setBy: string[];
+}
+
 export interface Maker {
   component: string;
   file: string;
   line: number;
+  isComponentLine: boolean;
   stack: string;
 }
 
@@ -408,6 +438,12 @@ export type StorageArea = "localStorage" | "sessionStorage";
 export interface StorageItem {
   key: string;
   value: string;
+}
+
+export interface StyleFacts {
+  element: string;
+  value: string;
+  longhands: Longhand[];
 }
 
 export type Symptom = "brokenImage" | "clipped" | "linesOverlap" | "obscured" | "offScreen" | "overlaps" | "scrollsSideways" | "spills" | "stretched" | "underBar" | "unreadable";

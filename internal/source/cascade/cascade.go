@@ -103,6 +103,7 @@ type Entry struct {
 }
 
 // Decide lists the declarations of the property's nth longhand, the winner first. Those of an ancestor follow where the value is inherited.
+// The browser's own are left out unless they win.
 func Decide(levels []Level, nth int) (entries []Entry) {
 	own := levels[0].Longhands[nth]
 	for depth, level := range levels {
@@ -116,7 +117,9 @@ func Decide(levels []Level, nth int) (entries []Entry) {
 			if i > 0 || d.IsInvalid {
 				entry.Loses = whyLoses(d, ranked[0])
 			}
-			entries = append(entries, entry)
+			if entry.Loses == "" || d.Origin != Browser {
+				entries = append(entries, entry)
+			}
 		}
 		value := "unset"
 		if len(ranked) > 0 && !ranked[0].IsInvalid {
@@ -165,8 +168,6 @@ func whyLoses(d, winner Declaration) string {
 	switch {
 	case d.IsInvalid:
 		return "its value is not valid"
-	case d.Origin == Browser && winner.Origin != Browser:
-		return "the page's rules come before the browser's"
 	case winner.IsImportant && !d.IsImportant:
 		return "it is not !important"
 	case d.Origin != winner.Origin:

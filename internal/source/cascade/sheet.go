@@ -32,7 +32,7 @@ func (s Sheet) LineIn(original string, d Declaration) int {
 	declares := regexp.MustCompile(`(^|[\s{;])` + regexp.QuoteMeta(d.Property) + `\s*:`)
 	inOriginal, inBuilt := linesWith(lines, declares), linesWith(built, declares)
 	// A build that kept every line in its place kept this one.
-	if slices.Equal(inOriginal, inBuilt) && slices.Contains(inOriginal, d.Line) {
+	if slices.Equal(inOriginal, inBuilt) && slices.Contains(inOriginal, d.Line) && strings.Contains(lines[d.Line-1], d.Value) {
 		return d.Line
 	}
 	// Otherwise it must stand in the one block whose selector ends with the same name.

@@ -73,7 +73,13 @@ export function handlersOf(el: Element, listeners: Listener[], ...functions: Fun
   pathOf(el).forEach((node, depth) => {
     const native = listeners.flatMap((listener, i) => (listener.depth === depth ? nativeHandlers(node, listener.type, functions[i]!) : []));
     const on = depth === 0 ? "" : node instanceof Element ? tagOf(node) : node === window ? "the window" : "the document";
-    for (const [type, ...found] of [...reactHandlers(node), ...svelteHandlers(node), ...angularHandlers(node), ...jQueryHandlers(node, el), ...native]) {
+    for (const [type, ...found] of [
+      ...reactHandlers(node),
+      ...svelteHandlers(node),
+      ...angularHandlers(node),
+      ...jQueryHandlers(node, el),
+      ...native,
+    ]) {
       const own = found.filter((value) => typeof value === "function");
       const ofAClick = comesOfAClick(type, node, el);
       if (!own.length || (depth > 0 && !ofAClick)) continue;
