@@ -35,3 +35,11 @@ func (t *Tab) Raw(ctx context.Context, method string, params map[string]any) (js
 	}
 	return result, err
 }
+
+// StartProfiler samples the tab until stop, which must be called.
+func (t *Tab) StartProfiler(ctx context.Context) (stop func(context.Context) (chromium.Profile, error), err error) {
+	profiler, err := race(ctx, t.session, t.blocked, t.target.StartProfiler)
+	return func(ctx context.Context) (chromium.Profile, error) {
+		return race(ctx, t.session, t.blocked, profiler.Stop())
+	}, err
+}

@@ -78,7 +78,7 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 	case chromium.RequestCached:
 		with(e.ID, func(f *flight) { f.cached = true })
 	case chromium.RequestFinished:
-		with(e.ID, func(f *flight) { f.finish(source, int(e.Bytes)) })
+		with(e.ID, func(f *flight) { f.Bytes = int(e.Bytes); f.finish(source, f.Bytes) })
 	case chromium.RequestFailed:
 		with(e.ID, func(f *flight) { f.fail(e) })
 	case chromium.EarlierRequestFailed:

@@ -116,16 +116,19 @@ func Name(element page.Named) string {
 	return element.Role + " " + element.Selector
 }
 
-// Trace looks up the source of the finding. One whose element has gone keeps none.
+// SourceOf is the file and line that rendered an element, or "" where that is not known.
+func SourceOf(ctx context.Context, element session.Element) string {
+	sources, _ := element.Sources(ctx) // one that has gone has none
+	if len(sources) == 0 {
+		return ""
+	}
+	return session.Source{File: sources[0].File, Line: sources[0].Line}.String()
+}
+
+// Trace looks up the source of the finding.
 func (f *Finding) Trace(ctx context.Context) {
-	for _, element := range []session.Element{f.cause, f.subject} {
-		if sources, _ := element.Sources(ctx); len(sources) > 0 {
-			sources[0].Component = ""
-			f.Source = sources[0].String()
-		}
-		if f.Source != "" || f.cause == f.subject {
-			return
-		}
+	if f.Source = SourceOf(ctx, f.cause); f.Source == "" && f.cause != f.subject {
+		f.Source = SourceOf(ctx, f.subject)
 	}
 }
 

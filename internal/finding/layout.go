@@ -30,7 +30,7 @@ func describe(d page.Defect) (Kind, string) {
 			scroller = d.Other.Selector
 		}
 		if d.Fits {
-			how += ", but it or its content sticks out"
+			how = "sticks out"
 		}
 		return Sideways, fmt.Sprintf("%s scrolls %dpx sideways: %s %s", scroller, d.Pixels, subject, how)
 	case page.Clipped:

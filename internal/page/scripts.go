@@ -8,10 +8,11 @@ import (
 	"time"
 )
 
-//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls AuditCalls request response Notice Inspected Maker ComponentData Listener Handler StyleFacts Pretence FileOffer
+//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls AuditCalls TimingCalls Renders request response Notice Inspected Maker ComponentData Listener Handler StyleFacts Pretence FileOffer
 //go:generate go run agent-browser/internal/dev/bundle script src/hook/main.ts generated/hook.js
 //go:generate go run agent-browser/internal/dev/bundle script src/agent/main.ts generated/agent.js
 //go:generate go run agent-browser/internal/dev/bundle script src/audit/main.ts generated/audit.js
+//go:generate go run agent-browser/internal/dev/bundle script src/renders/main.ts generated/renders.js
 //go:generate go run agent-browser/internal/dev/bundle library src/library/main.ts generated/library.js
 
 var (
@@ -21,6 +22,8 @@ var (
 	agentBundle string
 	//go:embed generated/audit.js
 	auditBundle string
+	//go:embed generated/renders.js
+	rendersBundle string
 	//go:embed generated/library.js
 	libraryBundle string
 )

@@ -68,7 +68,7 @@ func (r *Report) roomForPage() int {
 func (r *Report) head() (lines []styled.Line) {
 	for _, paragraph := range [][]styled.Line{
 		slices.Concat(r.stepLines(), r.failureLines()),
-		slices.Concat(r.placeLines(), fit(r.Events.lines(r.Viewpoint.URL), r.Budget/4, nil, more("more event")), r.layoutLines()),
+		slices.Concat(r.placeLines(), fit(r.Events.lines(r.Viewpoint.URL), r.Budget/4, nil, more("more event")), r.layoutLines(), r.perfLines()),
 		r.buildErrorLines(),
 	} {
 		if len(paragraph) > 0 {

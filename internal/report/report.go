@@ -89,6 +89,8 @@ type Outcome struct {
 	Generated string
 	// Tree is the page after the last step, or nil if it has yet to be read.
 	Tree *state.Tree
+	// Perf is nil unless the steps were measured.
+	Perf *Perf
 }
 
 // Page is the page in a report.
@@ -120,6 +122,7 @@ type Report struct {
 	Layout     []finding.Finding `json:"layout,omitempty"`
 	MoreLayout int               `json:"moreLayout,omitempty"`
 	AllLayout  bool              `json:"-"`
+	Perf       *Perf             `json:"perf,omitempty"`
 	Errors     Errors            `json:"errors"`
 	// Warnings counts the new ones in the console.
 	Warnings int `json:"warnings,omitempty"`
@@ -145,7 +148,7 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 	s, t := v.Session, outcome.Tree
 	r := &Report{
 		Steps: append([]Step{}, outcome.Steps...), Errors: GatherErrors(ctx, s, options, true), Failure: fault.From(outcome.Failure),
-		Viewpoint: Viewpoint{Step: outcome.OnlyStep}, Generated: outcome.Generated, Budget: options.Budget,
+		Viewpoint: Viewpoint{Step: outcome.OnlyStep}, Generated: outcome.Generated, Perf: outcome.Perf, Budget: options.Budget,
 	}
 	var at session.Location
 	if tab, err := s.Current(); err == nil {

@@ -163,3 +163,6 @@ func (r *Resolver) shorten(file, pageURL string) string {
 	}
 	return file
 }
+
+// IsLibrary says whether a script or a source is not the app's own, going by its path.
+func IsLibrary(file string) bool { return libraryPath().MatchString(file) }

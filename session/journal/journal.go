@@ -64,7 +64,9 @@ type Request struct {
 	RedirectedTo int `json:"redirectedTo,omitempty"`
 
 	// Background means that the hook knows that no step caused it.
-	Background      bool              `json:"-"`
+	Background bool `json:"-"`
+	// Bytes counts what came over the wire.
+	Bytes           int               `json:"-"`
 	Started         time.Time         `json:"-"`
 	MIMEType        string            `json:"-"`
 	RequestHeaders  map[string]string `json:"-"`

@@ -14,6 +14,7 @@ import (
 // Act runs actions in order.
 type Act struct {
 	Actions           []string `arg:"" sep:"none" placeholder:"ACTION" json:"actions" help:"Such as click:button_0 or type:input_0:hello."`
+	Measuring         `replay:"-"`
 	command.Reporting `replay:"-"`
 	command.Common
 
@@ -28,13 +29,17 @@ func (a *Act) Check() (err error) {
 
 // Duration implements command.Lasting.
 func (a *Act) Duration(timeout time.Duration) time.Duration {
-	return actions.Duration(a.batch, timeout)
+	return actions.Duration(a.batch, timeout) + a.extraTime()
 }
 
 // Perform implements command.Reporter.
 func (a *Act) Perform(ctx context.Context, c *command.Call) (report.Outcome, error) {
 	c.Slot.MarkSteps(c.Dir)
-	outcome, attempts := c.Runner().Run(ctx, a.batch)
+	var attempts []actions.Attempt
+	outcome := a.measure(ctx, c, func(ctx context.Context) (outcome report.Outcome) {
+		outcome, attempts = c.Runner().Run(ctx, a.batch)
+		return outcome
+	})
 	var steps []recording.Word
 	for i, attempt := range attempts {
 		if attempt.SecretName != "" || attempt.MayBeSecret {

@@ -50,6 +50,7 @@ type Open struct {
 	UserDataDir       string `placeholder:"DIR" json:"userDataDir,omitempty" replay:"-" help:"A browser profile folder that outlives the session."`
 	Serving           `replay:"-"`
 	Attaching         `replay:"-"`
+	Measuring         `replay:"-"`
 	command.Reporting `replay:"-"`
 	command.Common
 }
@@ -87,8 +88,8 @@ func (o *Open) SessionName() string {
 }
 
 // Duration implements command.Lasting.
-func (*Open) Duration(timeout time.Duration) time.Duration {
-	return cmp.Or(timeout, ServeLimit) + host.StartLimit + actions.StepDuration(timeout)
+func (o *Open) Duration(timeout time.Duration) time.Duration {
+	return cmp.Or(timeout, ServeLimit) + host.StartLimit + actions.StepDuration(timeout) + o.extraTime()
 }
 
 // Perform implements command.Reporter.
@@ -106,7 +107,8 @@ func (o *Open) Perform(ctx context.Context, c *command.Call) (outcome report.Out
 	}
 	pointToNotes(c, o.URL)
 	c.Slot.MarkSteps(c.Dir)
-	if outcome = c.Runner().Open(ctx, o.URL); o.New {
+	outcome = o.measure(ctx, c, func(ctx context.Context) report.Outcome { return c.Runner().Open(ctx, o.URL) })
+	if o.New {
 		outcome.Generated = c.SessionName
 	}
 	return outcome, nil

@@ -35,13 +35,18 @@ var templates = []template{
 	{"main", "tabler", "tabler-ui@0.0.34", "dist", "index profile blog pricing-cards form-elements email store carousel"},
 	{"main", "material-kit", "material-kit@2.0.4", "", "index examples/landing-page examples/profile-page examples/login-page"},
 	{"main", "soft-ui", "soft-ui-design-system@1.0.4", "", "pages/author pages/about-us pages/contact-us pages/sign-in"},
-	{"heldout1", "material-dashboard", "material-dashboard@3.1.0", "", "pages/dashboard pages/profile pages/billing pages/tables pages/sign-up pages/rtl pages/notifications"},
-	{"heldout1", "argon", "@creative-tim-official/argon-dashboard-free@1.2.0", "", "examples/dashboard examples/profile examples/tables examples/login examples/upgrade"},
-	{"heldout3", "gentelella", "gentelella@4.2.0", "dist", "production/index production/inbox production/kanban production/chat production/calendar production/form " +
+	{"main", "material-dashboard", "material-dashboard@3.1.0", "", "pages/dashboard pages/profile pages/billing pages/tables pages/sign-up pages/rtl pages/notifications"},
+	{"main", "argon", "@creative-tim-official/argon-dashboard-free@1.2.0", "", "examples/dashboard examples/profile examples/tables examples/login examples/upgrade"},
+	{"main", "gentelella", "gentelella@4.2.0", "dist", "production/index production/inbox production/kanban production/chat production/calendar production/form " +
 		"production/landing production/pricing_tables production/product_detail production/orders production/settings production/file_manager"},
-	{"heldout3", "sneat", "sneat-bootstrap-html-admin-template-free@1.0.0", "", "html/index html/cards-basic html/tables-basic html/forms-input-groups html/ui-carousel " +
+	{"main", "sneat", "sneat-bootstrap-html-admin-template-free@1.0.0", "", "html/index html/cards-basic html/tables-basic html/forms-input-groups html/ui-carousel " +
 		"html/ui-toasts html/ui-tabs-pills html/auth-login-basic html/pages-account-settings-account html/ui-list-groups"},
+	{"heldout", "backstrap", "@digitallyhappy/backstrap@0.5.1", "dist", "index widgets colors typography login base/cards base/carousel base/forms base/navs base/switches " +
+		"base/tables buttons/dropdowns"},
 }
+
+// icons stands in for the font that some templates link to. Without it their icons are words, which breaks them.
+var icons = template{pin: "material-icons@1.13.14"}
 
 // site is a running template or app of the corpus.
 type site struct {
@@ -110,12 +115,14 @@ func (t template) install(ctx context.Context) (string, error) {
 }
 
 var (
+	iconFont    = regexp.MustCompile(`(?:https?:)?//fonts.googleapis.com/[^"]*Material\+Icons[^"]*`)
 	remoteCode  = regexp.MustCompile(`(?s)<script[^>]*src="(https?:)?//[^>]*>\s*</script>|<link[^>]*href="(https?:)?//[^>]*>`)
 	remoteImage = regexp.MustCompile(`(<img[^>]*\ssrc=")(?:https?:)?//[^"]*?(?:(\d{2,4})x(\d{2,4})[^"]*)?"`)
 )
 
 // offline takes out what a page would fetch from other hosts, and puts a grey picture in the place of each remote one.
 func offline(html string) string {
+	html = iconFont.ReplaceAllString(html, "/iconfont/material-icons.css")
 	return remoteImage.ReplaceAllStringFunc(remoteCode.ReplaceAllString(html, ""), func(tag string) string {
 		parts := remoteImage.FindStringSubmatch(tag)
 		if slices.Contains(parts, "") {
@@ -130,8 +137,16 @@ func (t template) start(ctx context.Context) (site, error) {
 	if err != nil {
 		return site{}, err
 	}
+	fonts, err := icons.install(ctx)
+	if err != nil {
+		return site{}, err
+	}
 	root := http.Dir(filepath.Join(folder, t.root))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, "/iconfont/") {
+			http.FileServer(http.Dir(fonts)).ServeHTTP(w, r)
+			return
+		}
 		if strings.HasSuffix(r.URL.Path, ".html") {
 			if file, err := root.Open(r.URL.Path); err == nil {
 				html, _ := io.ReadAll(file) // a page that is cut short shows as such

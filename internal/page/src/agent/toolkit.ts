@@ -4,6 +4,7 @@ import { allRoots, closest, descendants, focusedElement, marksOf, parentOf, shad
 import { elementOf, idOf, isPresent } from "./ids";
 import { markupOf, named } from "./layout/check";
 import { roleOf } from "./roles";
+import { nextFrame } from "./schedule";
 import { isDrawn } from "./sight";
 import { isDisabled, isInert } from "./states";
 
@@ -21,6 +22,7 @@ export const toolkit = {
   marksOf,
   markupOf,
   named,
+  nextFrame,
   parentOf,
   playingAnimations,
   roleOf,

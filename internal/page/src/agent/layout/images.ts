@@ -36,7 +36,7 @@ export function badImage(part: Part): Suspect | undefined {
   const distortion = across / down / (naturalWidth / naturalHeight);
   if (Math.min(across, down, naturalWidth, naturalHeight) < LEAST_SIDE || Math.max(distortion, 1 / distortion) < MOST_DISTORTION) return undefined;
   // A backdrop is stretched to fill its box, and nobody looks at its shape.
-  const isBackdrop = sight.position === "absolute" && !image.alt;
+  const isBackdrop = sight.position === "absolute" && (!image.alt || Number(style.opacity) < 0.5);
   if (style.objectFit !== "fill" || isBackdrop || isAnimated(part) || keepsShape(image)) return undefined;
   return { ...found, symptom: "stretched", values: [`${naturalWidth}x${naturalHeight}`] };
 }

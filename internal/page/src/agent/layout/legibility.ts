@@ -5,7 +5,7 @@ import { isDisabled } from "../states";
 import { colorOf, contrast, distance, fillOf, gradientColors, groundOf, hex, isPicture, over } from "./colors";
 import type { Color } from "./colors";
 import { isAnimated, isOrnament } from "./intent";
-import { chain, holds, isPage, linesOf, ownTexts, size } from "./scene";
+import { chain, holds, isPage, linesOf, ownTexts, scrolls, size } from "./scene";
 import type { Part } from "./scene";
 import { paintOrder, shownBox } from "./stacking";
 import type { Layers } from "./stacking";
@@ -35,7 +35,11 @@ function paintsPseudo(el: Element): boolean {
 /** The colours that may be behind a line, or undefined where a picture is. */
 function groundsAt(part: Part, line: Area, layers: Layers): Color[] | undefined {
   const near = layers.at(line, part).filter((other) => !holds(part, other) || other.sight.position !== "static");
-  const covers = (other: Part) => isPage(other) || size(intersection(shownBox(other), line)) > size(line) * 0.3;
+  // What is scrolled out of view comes back over the boxes around it.
+  const covers = (other: Part) =>
+    isPage(other) ||
+    (part.scrolled && holds(other, part) && (scrolls(other) || !other.scrolled)) ||
+    size(intersection(shownBox(other), line)) > size(line) * 0.3;
   const under = [...chain(part), ...near].filter((other) => covers(other) && (holds(other, part) || paintOrder(other, part, false, true) < 0));
   under.sort((a, b) => (isPage(a) || isPage(b) ? b.index * +!isPage(b) - a.index * +!isPage(a) || b.index - a.index : paintOrder(b, a)));
   const coats: Color[][] = [];

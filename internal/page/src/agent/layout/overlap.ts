@@ -1,6 +1,7 @@
 // Text and controls that share their place with something else.
 import { intersection, isEmpty } from "../clip";
 import type { Area } from "../clip";
+import { sightOf } from "../sight";
 import { hasEdge, isOpaque, isPicture } from "./colors";
 import { hasNegativeMargin, hasPopupRole, isAnimated, isOffset, isOrnament, isPopup, isSolid, isToken, isTurned, latecomers } from "./intent";
 import { SIDES, chain, commonAncestor, exactLinesOf, floats, height, holds, isBox, linesOf, scrolls, size, textOf, width, within } from "./scene";
@@ -140,7 +141,8 @@ function underBar(part: Part, line: Area, other: Part, bar: Part, crossesText: b
 function isDismissible(bar: Part): boolean {
   const { el } = bar;
   if (latecomers.has(el) || hasPopupRole(bar) || el.querySelector("[role=dialog], [role=alertdialog], [role=alert], [role=status]")) return true;
-  return /cookie|consent/i.test(el.textContent) || el.querySelector('[aria-label*="dismiss" i]') !== null;
+  const closers = el.querySelectorAll('[aria-label*="dismiss" i], :is(a, button):is([aria-label="close" i], [class*="close" i])');
+  return /cookie|consent/i.test(el.textContent) || [...closers].some((closer) => sightOf(closer)?.inView && sightOf(closer)!.visible);
 }
 
 /** A bar at the bottom hides the end of the page, wherever that is now. */

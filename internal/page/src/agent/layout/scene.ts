@@ -36,7 +36,7 @@ export const EVERYWHERE: Area = { left: -Infinity, top: -Infinity, right: Infini
 const LEADING = 0.21;
 const LONG_LIST = 100;
 const MOST_WORDS = 600;
-const READABLE = /[^\s\p{Co}\p{Cf}]/u;
+const READABLE = /[^\s\p{Co}\p{Cf}_-]/u;
 const NO_LINES: Area[] = [];
 
 function outermost(clip: Clip): Clip {
@@ -98,7 +98,10 @@ export function wholeScene(around?: Area): Scene {
   return scene;
 }
 
-export const scrolls = ({ sight: { overflow } }: Part) => overflow !== "visible" && /auto|scroll/.test(overflow);
+/** Whether it has content out of view that a person can scroll to, also where a script does the scrolling. */
+export const isScrolling = ({ sight: { clip }, el }: Part) => clip.by === el && (clip.reach.bottom === Infinity || clip.reach.right === Infinity);
+export const scrolls = (part: Part) => part.sight.overflow !== "visible" && (/auto|scroll/.test(part.sight.overflow) || scrollsByScript(part));
+const scrollsByScript = (part: Part) => part.sight.overflow === "hidden" && isScrolling(part);
 export const holds = (outer: Part, inner: Part) => outer.index <= inner.index && inner.index <= outer.last;
 export const isPage = (part: Part) => !part.parent || part.el === document.body;
 export const floats = ({ sight }: Part) => sight.position === "absolute" || sight.position === "fixed";

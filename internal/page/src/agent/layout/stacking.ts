@@ -3,7 +3,7 @@ import { intersection } from "../clip";
 import type { Area } from "../clip";
 import { holdsFixed } from "../transforms";
 import { isOpaque, isPicture } from "./colors";
-import { chain, commonAncestor, holds, isPage, size } from "./scene";
+import { chain, commonAncestor, holds, isPage, isScrolling, size } from "./scene";
 import type { Part } from "./scene";
 
 /** The steps in which CSS paints a stacking context. */
@@ -75,8 +75,6 @@ function reachAround({ sight, el }: Part): Area {
 export function carrierOf(part: Part, outer: Part): Part | undefined {
   return chain(part, outer).find((at) => at.fixed === at || at.sight.position === "sticky" || (at !== part && isScrolling(at)));
 }
-
-const isScrolling = ({ sight: { clip }, el }: Part) => clip.by === el && (clip.reach.bottom === Infinity || clip.reach.right === Infinity);
 
 /** Finds the parts at a place, by the horizontal bands that they lie in. */
 export class Layers {
