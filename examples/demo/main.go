@@ -44,6 +44,7 @@ func run(binary string) error {
 		{"A slow call needs no sleep.", []string{"act", "click:text=Run checks", "--diff"}, "128 checks passed", 0},
 		{"Adding a task does nothing. The report says where it broke.", []string{"act", "type:label=New task:Tag the release", "press:Enter", "--diff"}, "static/tasks.js:", 0},
 		{"Ticking a task is undone by a 500, so the step fails.", []string{"act", "check:label=Migrate the database", "--diff"}, "column done_at does not exist", 1},
+		{"The page looks fine here. An audit tries other widths.", []string{"audit", "--only", "layout"}, `combobox "Team" is cut off`, 1},
 	} {
 		if err := perform(binary, s); err != nil {
 			return err

@@ -32,7 +32,7 @@ var static embed.FS
 
 // App is the server. Each sign-in gets a checklist of its own, so that tests can run side by side.
 type App struct {
-	// Bugs plants two faults: adding a task breaks the page, and ticking one gives a 500.
+	// Bugs plants three faults: adding a task breaks the page, ticking one gives a 500, and a phone cuts off the form.
 	Bugs bool
 	// CheckTime is how long the slow call takes.
 	CheckTime time.Duration
@@ -63,6 +63,9 @@ func (a *App) Handler() http.Handler {
 	a.lists = map[string]*checklist{}
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/", http.FileServerFS(static))
+	if a.Bugs {
+		mux.HandleFunc("GET /static/style.css", serveBuggyStyle)
+	}
 	mux.HandleFunc("GET /login", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, static, "static/login.html") })
 	mux.HandleFunc("GET /{$}", a.page("static/tasks.html"))
 	mux.HandleFunc("GET /history", a.page("static/history.html"))
@@ -81,6 +84,12 @@ func (a *App) Handler() http.Handler {
 		a.api(func(*checklist, *http.Request) (int, any) { return http.StatusOK, map[string]int{"passed": 128} })(w, r)
 	})
 	return mux
+}
+
+func serveBuggyStyle(w http.ResponseWriter, _ *http.Request) {
+	style, _ := static.ReadFile("static/style.css") // it is embedded
+	w.Header().Set("Content-Type", "text/css")
+	_, _ = fmt.Fprintf(w, "%sform.row { flex-wrap: nowrap; overflow: hidden; }\n", style)
 }
 
 func (a *App) listOf(r *http.Request) *checklist {
