@@ -25,10 +25,13 @@ export const RequestOfStep = "requestOfStep";
 export const Row = 2;
 export const SameButCaseRank = 2;
 export const ScriptURL = "agent-browser:page";
+export const ShortestInput = 16;
 export const ShortestSkip = 4;
 export const ShowPickerFunction = "id => agentBrowser.showPicker(id)";
 export const SocketSendEvent = "agent-browser:send";
 export const SourceURL = "\n//# sourceURL=agent-browser:page\n";
+export const StopRenders = "agent-browser:renders";
+export const StopRendersScript = "window[Symbol.for(\"agent-browser:renders\")]?.()";
 export const StopUploadFunction = "function () { this.stop() }";
 export const StructureRoles = "alert alertdialog article banner complementary contentinfo dialog feed figure form grid group heading iframe img list listitem log main menu menubar meter navigation progressbar radiogroup region row search status table tablist tabpanel timer toolbar tooltip tree treegrid canvas video audio";
 export const VaryingInURL = "\\?.*|\\d+";
@@ -369,6 +372,18 @@ export interface ReadAhead {
 
 export type Reading = "report" | "lazy" | "thorough";
 
+export interface Rendered {
+  name: string;
+  count: number;
+  file: string;
+  stack: string;
+}
+
+export interface Renders {
+  isDevelopment: boolean;
+  components: Rendered[];
+}
+
 export interface Request {
   name: string;
   args: unknown[];
@@ -408,6 +423,11 @@ export interface SettledWithPage extends Settled {
   field?: Field;
 }
 
+export interface Shift {
+  element: Named;
+  by: Point;
+}
+
 export interface Snapshot {
   url: string;
   title: string;
@@ -420,6 +440,11 @@ export interface Snapshot {
 export interface SnapshotPatch extends Snapshot {
   version: number;
   patch: Piece[];
+}
+
+export interface Span {
+  start: number;
+  end: number;
 }
 
 export type State = unknown[];
@@ -459,6 +484,24 @@ export interface Text {
   text: string;
   recased: string;
   frames: number[];
+}
+
+export interface Timing {
+  isLoad: boolean;
+  firstPaint: number;
+  largestPaint: number;
+  largest?: Named;
+  hadInput: boolean;
+  slowestInput: string;
+  nextPaint: number;
+  longTasks: Span[];
+  shiftScore: number;
+  shifts: Shift[];
+}
+
+export interface TimingCalls {
+  beginTiming: () => void | Promise<void>;
+  endTiming: () => Timing | Promise<Timing>;
 }
 
 export interface Violation extends Group {

@@ -22,6 +22,9 @@ function blendsIn(color: Color, ground: Color): boolean {
   return distance(ink, ground) < LEAST_DISTANCE && contrast(ink, ground) < LEAST_CONTRAST;
 }
 
+const looksDisabled = ({ el, sight }: Part) =>
+  isDisabled(el) || sight.style.cursor === "not-allowed" || /(^|[\s_-])disabled(\s|$)/i.test(el.getAttribute("class") ?? "");
+
 function paintsPseudo(el: Element): boolean {
   return ["::before", "::after"].some((pseudo) => {
     const style = getComputedStyle(el, pseudo);
@@ -74,7 +77,7 @@ export function unreadable(part: Part, layers: Layers): Suspect | undefined {
   const isRecolored = ({ sight }: Part) =>
     sight.style.filter !== "none" || sight.style.mixBlendMode !== "normal" || sight.style.backgroundClip.includes("text");
   if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0 || path.some(isRecolored) || path.some(isAnimated)) return undefined;
-  if (!ownTexts(part).some((text) => /[\p{L}\p{N}]/u.test(text.data)) || isOrnament(part) || path.some(({ el }) => isDisabled(el))) return undefined;
+  if (!ownTexts(part).some((text) => /[\p{L}\p{N}]/u.test(text.data)) || isOrnament(part) || path.some(looksDisabled)) return undefined;
   if (parseFloat(style.fontSize) >= 48 && contrast(over(color, grounds[0]!), grounds[0]!) > 1.1) return undefined;
   // The cause is where the colour was set, and not each element that inherits it.
   const setter = path.find((at) => !at.parent || at.parent.sight.style.color !== style.color || groundOf(at.parent) !== groundOf(at))!;
