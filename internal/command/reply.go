@@ -55,6 +55,9 @@ func assemble(session string, result Result, failure *fault.Error, asJSON bool) 
 	} else if result != nil {
 		reply.Text = result.Text()
 	}
+	if warns, ok := result.(interface{ Warning() string }); ok {
+		reply.Warning = warns.Warning()
+	}
 	if _, reply.FailureShown = result.(*report.Report); !asJSON {
 		return reply
 	}

@@ -80,6 +80,13 @@ type Calls struct {
 	FrameOrigin func(ctx context.Context, id int) (Point, error)
 	// PrepareForScreenshot hides the caret for a moment, and returns how far the page is scrolled.
 	PrepareForScreenshot func(ctx context.Context) (Point, error)
+	// BeginUnfolding finds the page's main pane, and notes where both are scrolled to. ScrollBack returns there.
+	BeginUnfolding func(ctx context.Context) (Extent, error)
+	ScrollBack     func(ctx context.Context) error
+	// Extent measures them again.
+	Extent func(ctx context.Context) (Extent, error)
+	// Sweep scrolls through the page, so that lazy content loads. It gives up after a number of screens.
+	Sweep func(ctx context.Context, screens int) error
 
 	// ReadStorage lists a web storage.
 	ReadStorage func(ctx context.Context, area StorageArea) ([]StorageItem, error)

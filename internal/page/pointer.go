@@ -58,3 +58,19 @@ type Approach struct {
 	// Begin, unless it is empty, begins the step if the element can be reached where it is.
 	Begin Guard `json:"begin,omitempty"`
 }
+
+// Extent says how much there is to scroll through.
+type Extent struct {
+	Page Scroller `json:"page"`
+	// Pane is the box that scrolls in the middle of the page, as in an app shell. It is zero if there is none.
+	Pane     Scroller `json:"pane"`
+	PaneName string   `json:"paneName"`
+	// DropsContent means that something which the sweep saw is no longer drawn.
+	DropsContent bool `json:"dropsContent"`
+}
+
+// Scroller holds the height that a box shows at once, and the rest.
+type Scroller struct {
+	Shown  int `json:"shown"`
+	Unseen int `json:"unseen"`
+}

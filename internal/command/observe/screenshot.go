@@ -27,7 +27,7 @@ const mostTiles = 10
 // Screenshot takes a picture of the page.
 type Screenshot struct {
 	Output         string `short:"o" placeholder:"FILE" json:"output,omitempty" replay:"-" help:"Write a .png or .jpg file."`
-	Save           bool   `json:"save,omitempty" replay:"-" help:"Write a dated file, in tiles if it is over 2,000 px."`
+	Save           bool   `json:"save,omitempty" replay:"-" help:"Write a dated file, in tiles if it is over 2,000 px. With no file, the picture is printed as base64, which is very long."`
 	FullPage       bool   `json:"fullPage,omitempty" help:"The whole page, not just the viewport."`
 	Target         string `placeholder:"TARGET" json:"target,omitempty" help:"Only this element."`
 	Annotate       bool   `json:"annotate,omitempty" help:"Draw the refs and the last click on it."`
@@ -63,6 +63,8 @@ type Picture struct {
 	Data  []byte   `json:"base64,omitempty"`
 	Files []string `json:"files,omitempty"`
 	Note  string   `json:"note,omitempty"`
+	// Missing says what a screenshot of the whole page does not show.
+	Missing []string `json:"missing,omitempty"`
 	// Baseline, Actual and Diff are the files of a comparison; the last two only of one that failed.
 	Baseline string `json:"baseline,omitempty"`
 	Actual   string `json:"actual,omitempty"`
@@ -72,9 +74,26 @@ type Picture struct {
 // KeepsToBudget tells the dispatcher not to cut it.
 func (*Picture) KeepsToBudget() {}
 
+// Gaps has a line for each part that is missing.
+func (p *Picture) Gaps() string {
+	return command.ListOr("", p.Missing, func(part string) string { return "Note: " + part })
+}
+
 // Text is the base64, or the files.
 func (p *Picture) Text() string {
-	return strings.TrimSpace(base64.StdEncoding.EncodeToString(p.Data) + strings.Join(append(slices.Clone(p.Files), p.Note), "\n"))
+	if p.Data != nil {
+		return base64.StdEncoding.EncodeToString(p.Data)
+	}
+	lines := append(slices.Clone(p.Files), p.Note, p.Gaps())
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+}
+
+// Warning keeps the gaps out of the base64.
+func (p *Picture) Warning() string {
+	if p.Data == nil {
+		return ""
+	}
+	return p.Gaps()
 }
 
 // Run implements the command.
@@ -86,10 +105,30 @@ func (s *Screenshot) Run(ctx context.Context, c *command.Call) (*Picture, error)
 	if s.Baseline == "" {
 		c.OnlyRead()
 	}
-	data, err := s.take(ctx, c, quality)
-	switch {
-	case err != nil:
+	var data []byte
+	take := func() (err error) {
+		data, err = s.take(ctx, c, quality)
+		return err
+	}
+	var missing []string
+	var err error
+	if s.Target == "" && (s.FullPage || settings.FullPage) {
+		missing, err = c.Runner().Unfolded(ctx, take)
+	} else {
+		err = take()
+	}
+	if err != nil {
 		return nil, err
+	}
+	result, err := s.deliver(c, data, quality)
+	if result != nil {
+		result.Missing = missing
+	}
+	return result, err
+}
+
+func (s *Screenshot) deliver(c *command.Call, data []byte, quality int) (*Picture, error) {
+	switch {
 	case s.Baseline != "":
 		return s.compare(c, data)
 	case s.Save:

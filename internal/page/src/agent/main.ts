@@ -25,6 +25,7 @@ import { guardSockets } from "./sockets";
 import { readStorage, writeStorage } from "./storage";
 import { text } from "./text";
 import { toolkit } from "./toolkit";
+import { beginUnfolding, extent, scrollBack, sweep } from "./unfold";
 import { nextChange, startWatching, watchDocument } from "./watch";
 
 const calls: Calls & StepCalls = {
@@ -64,6 +65,10 @@ const calls: Calls & StepCalls = {
   defects,
   frameOrigin,
   prepareForScreenshot,
+  beginUnfolding,
+  scrollBack,
+  extent,
+  sweep,
   readStorage,
   writeStorage,
   boxes: (ids) => (ids ?? []).map(boxOf),

@@ -4,7 +4,7 @@ import { closest, elementAt, parentOf } from "./dom";
 import { elementOf } from "./ids";
 import { noteEffect } from "./watch";
 
-function scrollsOn(el: Element, vertical: boolean): boolean {
+export function scrollsOn(el: Element, vertical: boolean): boolean {
   if (el === document.scrollingElement || (el === document.body && getComputedStyle(document.documentElement).overflow === "visible")) return false;
   const style = getComputedStyle(el);
   const room = vertical ? el.scrollHeight - el.clientHeight : el.scrollWidth - el.clientWidth;
