@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -189,9 +190,18 @@ func TestMCP(t *testing.T) {
 		toolCall{"state", []byte(`{"session": "absent"}`)},
 		toolCall{"act", []byte(`{"actions": ["clik:button_0"]}`)},
 	)
-	var listed []any
+	var listed []struct {
+		Name        string
+		Annotations map[string]any
+	}
 	if _ = json.Unmarshal(tools, &listed); len(listed) > 12 || len(tools) >= 10000 {
 		t.Errorf("%d tools take %d characters", len(listed), len(tools))
+	}
+	for _, tool := range listed {
+		reads := slices.Contains([]string{"state", "find", "inspect", "network"}, tool.Name)
+		if hints := tool.Annotations; hints["readOnlyHint"] != reads || !reads && (hints["destructiveHint"] != false || hints["openWorldHint"] != false) {
+			t.Errorf("%s has the annotations %v", tool.Name, hints)
+		}
 	}
 	for _, spec := range registry.Dispatched {
 		if !strings.Contains(string(tools), spec.Name) {
@@ -204,6 +214,20 @@ func TestMCP(t *testing.T) {
 	for i, shows := range []string{"hello Ada\n1280", "page.html (current)", "--abort", "[not_found]", "[no_session]", `did you mean "click"`} {
 		if result := results[i+1]; !strings.Contains(result.Content[0].Text, shows) || result.IsError != (i >= 3) {
 			t.Errorf("wanted %q, got %+v", shows, result)
+		}
+	}
+}
+
+func TestMCPTakesTheProjectFromRoots(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.show(greeting)
+	p.write("app/.keep", "")
+	for start, written := range map[string]string{t.TempDir(): "shot.png", filepath.Join(p.dir, "app"): "app/shot.png"} {
+		p.env = []string{"START_IN=" + start}
+		_, results := p.viaMCP(toolCall{"screenshot", []byte(`{"output": "shot.png"}`)})
+		if got := results[0].Content[0].Text; got != filepath.Join(p.dir, written) {
+			t.Errorf("started in %s: %s", start, got)
 		}
 	}
 }

@@ -45,6 +45,11 @@ func NewCaller() (Caller, home.Project, error) {
 	if err != nil {
 		return Caller{}, home.Project{}, fault.File(err, "read the current folder")
 	}
+	return NewCallerIn(dir)
+}
+
+// NewCallerIn describes this process as if it ran in a folder.
+func NewCallerIn(dir string) (Caller, home.Project, error) {
 	project := home.FindProject(dir)
 	settings, _, err := config.Load(project, dir)
 	return Caller{Dir: dir, Settings: settings, Environment: os.Environ()}, project, err

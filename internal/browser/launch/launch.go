@@ -157,7 +157,8 @@ func (d *process) run(ctx context.Context, launch browser.Launch, start func(pla
 		return browser.About{}, nil, err
 	}
 	if launch.Headed && runtime.GOOS == "linux" && !strings.Contains(launch.Display, "DISPLAY=") {
-		return browser.About{}, nil, noDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set")
+		return browser.About{}, nil, noDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set").
+			WithHint("leave out --headed, or run under `xvfb-run`; an MCP client may drop these variables, so name them in its entry for this server")
 	}
 	environment := map[string]string{}
 	for _, variable := range append(os.Environ(), strings.Split(launch.Display, "\n")...) {
@@ -205,7 +206,7 @@ func switches(launch browser.Launch) []string {
 	return all
 }
 
-func noDisplay(evidence string) error {
+func noDisplay(evidence string) *fault.Error {
 	return fault.New(fault.BrowserFailed, "there is no display for a headed browser: %s", evidence).WithHint("leave out --headed, or run under `xvfb-run`")
 }
 

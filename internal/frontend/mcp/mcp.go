@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -48,6 +49,8 @@ func (*Server) RunLocally(ctx context.Context, here command.Surroundings) (comma
 	server := sdk.NewServer(&sdk.Implementation{Name: argv.Program, Version: daemon.Version()}, &sdk.ServerOptions{Instructions: instructions})
 	for _, offered := range tools() {
 		server.AddTool(offered.Tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			here := here
+			here.Dir = workingDir(ctx, request, here.Dir)
 			return call(ctx, here, offered, request.Params.Arguments), nil
 		})
 	}
@@ -72,9 +75,10 @@ func call(ctx context.Context, here command.Surroundings, called tool, encoded j
 	}
 	// The server outlives edits to the settings.
 	if _, tolerant := parsed.(command.IgnoresSettings); err == nil {
-		if here.Caller, _, err = command.NewCaller(); tolerant {
+		if here.Caller, here.Project, err = command.NewCallerIn(here.Dir); tolerant {
 			err = nil
 		}
+		here.Runner = daemon.Client{Project: here.Project}
 	}
 	if err != nil {
 		return failed(err)
@@ -117,7 +121,7 @@ func images(reply command.Reply) *sdk.CallToolResult {
 	for _, tile := range tiles {
 		result.Content = append(result.Content, &sdk.ImageContent{Data: tile, MIMEType: http.DetectContentType(tile)})
 	}
-	if note != "" {
+	if note = strings.TrimSpace(note + "\n" + taken.Gaps()); note != "" {
 		result.Content = append(result.Content, &sdk.TextContent{Text: note})
 	}
 	return result

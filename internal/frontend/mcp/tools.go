@@ -28,6 +28,15 @@ func schemaOf(properties command.Schema, required ...string) command.Schema {
 	return command.Schema{"type": "object", "properties": properties, "required": append([]string{}, required...)}
 }
 
+// annotations say that a tool works on the user's own app, in a browser that is ours.
+// A client takes a tool without them to be destructive, and one that has nobody to ask then cancels every call.
+func annotations(readOnly bool) *sdk.ToolAnnotations {
+	if readOnly {
+		return &sdk.ToolAnnotations{ReadOnlyHint: true}
+	}
+	return &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
+}
+
 // toolFor lists some of a command's arguments. The others are still taken.
 func toolFor(spec command.Spec, more string, keys ...string) tool {
 	properties := command.Schema{}
@@ -41,7 +50,7 @@ func toolFor(spec command.Spec, more string, keys ...string) tool {
 		}
 	}
 	return tool{
-		&sdk.Tool{Name: spec.Name, Description: strings.TrimSpace(spec.Help + " " + more), InputSchema: schemaOf(properties, required...)},
+		&sdk.Tool{Name: spec.Name, Description: strings.TrimSpace(spec.Help + " " + more), InputSchema: schemaOf(properties, required...), Annotations: annotations(spec.Flow == command.Reads)},
 		func(args map[string]json.RawMessage) (command.Spec, any, error) {
 			// A model may give JSON text as an object.
 			if params := args["params"]; len(params) > 0 && params[0] != '"' {
@@ -88,6 +97,7 @@ func tools() []tool {
 		Name:        "command",
 		Description: `Run any command by its arguments, as in ["mock","POST /api/x","--status","500"]. Add "--help" for its flags. Also: ` + strings.Join(others, ", ") + ".",
 		InputSchema: schemaOf(command.Schema{"args": command.Schema{"type": "array", "items": command.Schema{"type": "string"}}}, "args"),
+		Annotations: annotations(false),
 	}, parseCommandLine})
 }
 
