@@ -68,7 +68,8 @@ func (s *Session) replace(ctx context.Context, old *Tab) error {
 		return err
 	}
 	s.Switch(fresh)
-	if old == nil {
+	var gone bool
+	if s.read(func() { gone = old == nil || old.closed }); gone {
 		return nil
 	}
 	return old.Close(ctx)

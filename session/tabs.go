@@ -144,6 +144,14 @@ func (t *Tab) onClosed() {
 	t.forgetPage()
 	s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == t })
 	s.step.effect = true
+	if cause := s.Browser.Guest().Expulsion(t.mainFrame); cause != "" {
+		t.lost = fault.New(fault.SessionLost, "Chrome ended our access to tab %d, which is still open: %s", t.ID, cause).
+			WithHint("run `agent-browser open URL` again; if another extension is the cause, first turn it off for this site, or use --chrome")
+		if s.current == t {
+			return // so that commands fail with the cause, and do not go on in another tab
+		}
+		s.events.Note(t.lost.Message)
+	}
 	if s.current != t {
 		return
 	}

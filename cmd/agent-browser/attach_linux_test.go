@@ -220,7 +220,12 @@ func TestGuestThroughTheExtension(t *testing.T) {
 	p.write("config/agent-browser/extension/manifest.json", regexp.MustCompile(`("version_name": ")\w+`).ReplaceAllString(string(manifest), "${1}older"))
 	// Chrome turns off an unpacked extension as it reloads, unless developer mode is on.
 	p.write("chrome/Default/Preferences", `{"extensions":{"ui":{"developer_mode":true}}}`)
-	u := p.startUserBrowser("--load-extension=" + folder)
+	p.write("manager/manifest.json", `{"manifest_version": 3, "name": "Passwords", "version": "1",
+		"content_scripts": [{"matches": ["http://*/*"], "js": ["fill.js"]}], "web_accessible_resources": [{"matches": ["http://*/*"], "resources": ["menu.html"]}]}`)
+	p.write("manager/fill.js", `addEventListener('focusin', ({ target }) => target.id == 'managed' &&
+		document.body.append(Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('menu.html') })))`)
+	p.write("manager/menu.html", "Saved logins")
+	u := p.startUserBrowser("--load-extension=" + folder + "," + filepath.Join(p.dir, "manager"))
 	p.eventually("the extension starts", func() bool { return len(u.targets("service_worker")) > 0 })
 	first := u.targets("service_worker")
 
@@ -235,7 +240,11 @@ func TestGuestThroughTheExtension(t *testing.T) {
 
 	p.env = append(p.env, "AGENT_BROWSER_KEEP_EXTENSION_GRANT=true")
 	p.run("extension", "authorize")
-	p.show(greeting, "--extension")
+	p.show(`<input id=managed>`, "--extension")
+	p.expect(3, "such as a password manager", "act", "click:input_0", "wait:text=never")
+	p.expect(3, "such as a password manager", "state")
+	p.show(greeting)
+	p.expect(0, `text "clicked"`, "act", "click:button_0")
 	p.run("close")
 	p.show(greeting, "--extension")
 	p.run("extension", "revoke")

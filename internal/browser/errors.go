@@ -35,7 +35,8 @@ func Translate(err error) error {
 	case holds("Cannot find context", "uniqueContextId not found", "context was destroyed", "Inspected target navigated", "Promise was collected",
 		"No frame for given id", "No frame with given id", "No session with given id", "Not attached to an active page"):
 		return ErrDocumentGone
-	case holds("target closed", "Connection closed", "could not send message", "Target crashed", "Page crashed", "has been closed", "Session with given id not found"):
+	case holds("target closed", "Connection closed", "could not send message", "Target crashed", "Page crashed", "has been closed", "Detached while handling command", "Debugger is not attached", "Cannot access a chrome-extension://",
+		"Session with given id not found"):
 		return fmt.Errorf("%w: %s", ErrClosed, FirstLine(message))
 	case holds(GuestRefusal):
 		_, refused, _ := strings.Cut(message, GuestRefusal)

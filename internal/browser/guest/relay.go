@@ -40,6 +40,8 @@ type Relay struct {
 	tabs map[string]*tab
 	// visited holds the URLs whose cookies we may read.
 	visited []string
+	// expulsions says, by target, why the browser put us out of a tab that stays open.
+	expulsions map[string]string
 }
 
 // NewRelay listens on loopback, at an unguessable path, until Playwright has connected.
@@ -53,7 +55,7 @@ func NewRelay(ctx context.Context, host *Browser) (*Relay, error) {
 		return nil, err
 	}
 	path := "/" + rand.Text()
-	r := &Relay{URL: "ws://" + listener.Addr().String() + path, Chromium: chromium.New(host.Conn, chromium.Shared), browser: host, listener: listener, tabs: map[string]*tab{}}
+	r := &Relay{URL: "ws://" + listener.Addr().String() + path, Chromium: chromium.New(host.Conn, chromium.Shared), browser: host, listener: listener, tabs: map[string]*tab{}, expulsions: map[string]string{}}
 	server := &http.Server{ReadHeaderTimeout: callLimit, Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if subtle.ConstantTimeCompare([]byte(request.URL.Path), []byte(path)) != 1 || request.Header.Get("Origin") != "" {
 			http.NotFound(w, request)

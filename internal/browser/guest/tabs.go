@@ -74,6 +74,17 @@ func (r *Relay) IsAdopted(targetID string) bool {
 	return t != nil && t.adopted
 }
 
+// Expulsion says, once, why the browser put us out of a tab. It is empty for a tab that closed, and for a nil Relay.
+func (r *Relay) Expulsion(targetID string) string {
+	if r == nil {
+		return ""
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer delete(r.expulsions, targetID)
+	return r.expulsions[targetID]
+}
+
 // open makes a tab in a window of its own, which does not take the focus.
 func (r *Relay) open(ctx context.Context) (object, error) {
 	result, err := r.browser.Call(ctx, "", "Target.createTarget", object{"url": "about:blank", "newWindow": true, "background": true})
@@ -196,6 +207,8 @@ func (r *Relay) onBrowserEvent(event message) {
 	params := cdp.Decode[struct {
 		SessionID  string
 		TargetInfo Target
+		// Cause comes only from our extension.
+		Cause string
 	}](event.Params)
 	switch event.Method {
 	case "Target.targetCreated":
@@ -207,6 +220,9 @@ func (r *Relay) onBrowserEvent(event message) {
 	case "Target.detachedFromTarget":
 		r.mu.Lock()
 		gone := r.tabs[params.SessionID]
+		if gone != nil && params.Cause != "" {
+			r.expulsions[gone.TargetID] = params.Cause
+		}
 		for session, t := range r.tabs {
 			if t.top == gone {
 				delete(r.tabs, session)

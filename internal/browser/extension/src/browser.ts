@@ -24,6 +24,17 @@ async function targetOf(tabId: number): Promise<string | undefined> {
   return (await pages()).find((target) => target.tabId === tabId)?.id;
 }
 
+/** Chrome gives the same reason for a tab that has closed and for one that it has put us out of. Only a new attempt tells them apart. */
+async function whyDetached(tabId: number): Promise<string | undefined> {
+  try {
+    await chrome.debugger.attach({ tabId }, "1.3");
+    await chrome.debugger.detach({ tabId }).catch(() => {});
+  } catch (error) {
+    if (!(error as Error).message.startsWith("Cannot access")) return undefined;
+  }
+  return "it does so when another extension, such as a password manager, adds a frame to the page, or when the tab goes to one of Chrome's own pages";
+}
+
 /** This browser, as one daemon sees it. */
 export class Browser {
   /** What chrome.debugger calls each session that we have. */
@@ -82,7 +93,7 @@ export class Browser {
       case "Target.detachFromTarget": {
         const session = this.sessions.get(String(params.sessionId))!;
         await chrome.debugger.detach(session);
-        return this.onDetach(session);
+        return this.forget(session.tabId!);
       }
       case "Target.closeTarget": {
         // Closing through the debugger skips the page's beforeunload prompt.
@@ -109,10 +120,14 @@ export class Browser {
     setTimeout(() => this.openers.shift(), 3000);
   }
 
-  private readonly onDetach = ({ tabId }: chrome.debugger.Debuggee) => {
-    if (!this.sessions.has(tabSession(tabId!))) return;
+  private forget(tabId: number, cause?: string): void {
+    if (!this.sessions.has(tabSession(tabId))) return;
     for (const [id, session] of this.sessions) if (session.tabId === tabId) this.sessions.delete(id);
-    this.send({ method: "Target.detachedFromTarget", params: { sessionId: tabSession(tabId!) } });
+    this.send({ method: "Target.detachedFromTarget", params: { sessionId: tabSession(tabId), cause } });
+  }
+
+  private readonly onDetach = async ({ tabId }: chrome.debugger.Debuggee, reason: string) => {
+    this.forget(tabId!, reason === "canceled_by_user" ? "the user cancelled debugging in Chrome's bar" : await whyDetached(tabId!));
   };
 
   private readonly onTabCreated = async (tab: chrome.tabs.Tab) => {
