@@ -2,12 +2,10 @@
 package setup
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -111,6 +109,9 @@ func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (comm
 			browser, err = driver.FindBrowser("", false)
 		}
 	}
+	if err == nil {
+		err = s.ensureLibraries(ctx, here, driver, browser)
+	}
 	if err != nil {
 		return done, err
 	}
@@ -122,44 +123,6 @@ func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (comm
 	}
 	done.pass("axe-core", install.AxeVersion)
 	return done, nil
-}
-
-func (s *Setup) installBrowser(ctx context.Context, here command.Surroundings, driver install.Driver) error {
-	here.Terminal.Tell("Downloading Chromium…")
-	var said bytes.Buffer
-	stop := here.Terminal.Progress("installing Chromium")
-	err := driver.DownloadBrowser(ctx, s.WithDeps, &said)
-	if stop(); err == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	reason := err.Error()
-	for line := range strings.Lines(said.String()) {
-		if strings.HasPrefix(line, "Error:") {
-			reason = strings.TrimSpace(strings.TrimPrefix(line, "Error:"))
-			break
-		}
-	}
-	failure := fault.New(fault.NotInstalled, "cannot download Playwright's Chromium: %s", text.Clip(reason, 200))
-	commands := install.PackageCommand()
-	var written []string
-	for _, words := range commands {
-		written = append(written, strings.Join(words, " "))
-	}
-	if len(commands) == 0 {
-		return failure.WithHint("install Chromium, Chrome or Edge, then run `agent-browser setup` again")
-	} else if !s.WithDeps {
-		return failure.WithHint("run `agent-browser setup --with-deps`, which runs: %s", strings.Join(written, " && "))
-	}
-	for i, words := range commands {
-		here.Terminal.Tell("Running " + written[i])
-		manager := exec.CommandContext(ctx, words[0], words[1:]...)
-		manager.Stdin, manager.Stdout, manager.Stderr = here.Terminal.In, here.Terminal.Err, here.Terminal.Err
-		manager.Env = append(os.Environ(), "DEBIAN_FRONTEND=noninteractive")
-		if err := manager.Run(); err != nil {
-			return fault.New(fault.NotInstalled, "`%s` failed: %v", written[i], err).WithHint("install Chromium, Chrome or Edge yourself, then run `agent-browser setup` again")
-		}
-	}
-	return nil
 }
 
 func (s *Setup) installSkills(here command.Surroundings, done *findings) error {

@@ -46,7 +46,10 @@ func (d Driver) downloaded(name string, patterns ...string) (paths []string) {
 	data, _ := os.ReadFile(filepath.Join(d.Dir, "package", "browsers.json"))
 	_ = json.Unmarshal(data, &manifest) // without a manifest there are no downloads to find
 	root := os.Getenv("PLAYWRIGHT_BROWSERS_PATH")
-	if root == "" {
+	switch root {
+	case "0":
+		root = filepath.Join(d.Dir, "package", ".local-browsers")
+	case "":
 		cache, _ := os.UserCacheDir()
 		root = filepath.Join(cache, "ms-playwright")
 	}
@@ -78,46 +81,14 @@ func installedBrowsers() (paths []string) {
 			}
 		}
 	default:
-		paths = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge", "microsoft-edge-stable"}
+		paths = []string{"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge", "microsoft-edge-stable", "/snap/bin/chromium"}
 	}
 	return paths
 }
 
-// DownloadBrowser has Playwright fetch its Chromium and headless shell, and with withDeps the libraries that they need.
-func (d Driver) DownloadBrowser(ctx context.Context, withDeps bool, output io.Writer) error {
+// DownloadBrowser has Playwright fetch its Chromium and headless shell.
+func (d Driver) DownloadBrowser(ctx context.Context, output io.Writer) error {
 	download := exec.CommandContext(ctx, d.Node, d.cli(), "install", "chromium")
 	download.Stdout, download.Stderr = output, output
-	if err := download.Run(); err != nil || !withDeps {
-		return err
-	}
-	libraries := exec.CommandContext(ctx, d.Node, d.cli(), "install-deps", "chromium")
-	libraries.Stdout, libraries.Stderr = output, output
-	return libraries.Run()
-}
-
-// PackageCommand lists the commands with which this system's package manager installs a browser.
-func PackageCommand() [][]string {
-	managers := []struct {
-		needsRoot bool
-		commands  [][]string
-	}{
-		{true, [][]string{{"apt-get", "update"}, {"apt-get", "install", "-y", "chromium", headlessShell}}},
-		{true, [][]string{{"dnf", "install", "-y", "chromium"}}},
-		{true, [][]string{{"pacman", "-S", "--noconfirm", "chromium"}}},
-		{true, [][]string{{"apk", "add", "chromium"}}},
-		{false, [][]string{{"brew", "install", "--cask", "google-chrome"}}},
-		{false, [][]string{{"winget", "install", "Google.Chrome"}}},
-	}
-	for _, manager := range managers {
-		if _, err := exec.LookPath(manager.commands[0][0]); err != nil {
-			continue
-		}
-		for i, command := range manager.commands {
-			if manager.needsRoot && os.Geteuid() != 0 {
-				manager.commands[i] = append([]string{"sudo"}, command...)
-			}
-		}
-		return manager.commands
-	}
-	return nil
+	return download.Run()
 }
