@@ -3,7 +3,8 @@ GOLANGCI_LINT := 2.12.2
 SCRIPTS := "**/*.{ts,js,mjs,jsx}"
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-VERSION ?= $(shell git describe --tags --always --dirty)
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+STAMP = -X agent-browser/internal/frontend/daemon.version=$(VERSION)
 
 # One set of flags lets building, generating and linting share what they compile.
 export GOFLAGS += -trimpath
@@ -12,10 +13,10 @@ export CGO_ENABLED := 0
 # The linter's cache holds absolute paths, so checkouts that share one misread each other's nolint comments.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/tools/cache
 
-.PHONY: build browser demo test soak fuzz bench lint fresh cross dist clean
+.PHONY: build browser demo test soak fuzz bench lint fresh cross binaries dist npm clean
 
 build:
-	go build -o $(BINARY) ./cmd/agent-browser
+	go build -o $(BINARY) -ldflags '$(STAMP)' ./cmd/agent-browser
 
 browser: build
 	$(BINARY) setup --no-skill --with-deps
@@ -78,17 +79,28 @@ cross:
 	GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/agent-browser
 	GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/agent-browser
 
-dist:
-	rm -rf dist
+binaries:
+	rm -rf bin/release
 	set -e; for platform in $(PLATFORMS); do \
-		os=$${platform%/*}; arch=$${platform#*/}; name=agent-browser-$(VERSION)-$$os-$$arch; \
-		GOOS=$$os GOARCH=$$arch go build -o dist/$$name/ \
-			-ldflags '-s -w -X agent-browser/internal/frontend/daemon.version=$(VERSION)' ./cmd/agent-browser; \
-		cp LICENSE README.md CHANGELOG.md dist/$$name; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -o bin/release/$$platform/ -ldflags '-s -w $(STAMP)' ./cmd/agent-browser; \
+	done
+
+dist: binaries
+	rm -rf dist/agent-browser-*
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; name=agent-browser-$(VERSION)-$$os-$${platform#*/}; \
+		mkdir -p dist/$$name; \
+		cp bin/release/$$platform/* LICENSE README.md CHANGELOG.md dist/$$name; \
 		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
 		rm -r dist/$$name; \
 	done
 	cd dist && shasum -a 256 agent-browser-* > SHA256SUMS
+
+# PackageName in internal/config names the packages.
+npm: binaries
+	rm -rf dist/npm
+	mkdir -p dist/npm
+	go run ./internal/dev/npm/pack dist/npm $(or $(VERSION),unknown) bin/release/*/*/*
 
 clean:
 	rm -rf bin dist node_modules

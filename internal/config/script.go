@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -25,6 +26,9 @@ import (
 
 //go:embed generated/evaluate.js
 var evaluator string
+
+// PackageName names the npm package, and is the start of the names of those for each platform.
+const PackageName = "agent-browser-verify"
 
 const evaluationLimit = 10 * time.Second
 
@@ -78,7 +82,7 @@ func evaluate(project home.Project, path string, source []byte) ([]byte, error) 
 
 // helpers stands in for the package that configs import, so that nothing need be installed.
 var helpers = api.Plugin{Name: "helpers", Setup: func(build api.PluginBuild) {
-	build.OnResolve(api.OnResolveOptions{Filter: `^agent-browser(-loop)?$`}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
+	build.OnResolve(api.OnResolveOptions{Filter: `^(agent-browser(-loop)?|` + regexp.QuoteMeta(PackageName) + `)$`}, func(api.OnResolveArgs) (api.OnResolveResult, error) {
 		return api.OnResolveResult{Path: "helpers", Namespace: "helpers"}, nil
 	})
 	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "helpers"}, func(api.OnLoadArgs) (api.OnLoadResult, error) {

@@ -68,7 +68,8 @@ type process struct {
 	replies *json.Encoder
 }
 
-func positionals(specs command.Registry) map[string][]string {
+// Positionals is the table from which the methods of browser are made.
+func Positionals(specs command.Registry) map[string][]string {
 	commands := map[string][]string{}
 	for _, spec := range specs {
 		keys := []string{}
@@ -103,7 +104,7 @@ func (p *process) run(ctx context.Context, path, code string, params json.RawMes
 	go func() { says.CloseWithError(node.Wait()) }()
 	mark := rand.Text()
 	p.replies = json.NewEncoder(input)
-	go p.send(start{mark, path, code, params, positionals(p.here.Commands)})
+	go p.send(start{mark, path, code, params, Positionals(p.here.Commands)})
 
 	commands, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -159,9 +160,17 @@ func (p *process) send(value any) {
 }
 
 func (p *process) answer(ctx context.Context, m message) {
+	p.send(answerWith(m, p.runCommand(ctx, m)))
+}
+
+func answerWith(m message, reply command.Reply) answer {
+	return answer{m.ID, reply.Whole(), reply.JSON}
+}
+
+func (p *process) runCommand(ctx context.Context, m message) command.Reply {
 	spec, known := p.here.Commands.Lookup(m.Command)
-	if !known {
-		return // only a script that forges the runner's messages gets here
+	if !known || m.Args == nil {
+		return command.NewReply("", nil, command.Usage("%q is not a call that this build knows", m.Command).WithHint("install the package again"), true)
 	}
 	fields := spec.Fields()
 	// Data is for the script, not for a reader, so it is not cut. A report keeps its budget.
@@ -176,8 +185,7 @@ func (p *process) answer(ctx context.Context, m message) {
 		}
 	}
 	args, _ := json.Marshal(m.Args) // they came from JSON
-	reply := p.here.Runner.Run(ctx, p.here.RawRequest(spec, cmp.Or(m.Session, p.session), args, true))
-	p.send(answer{m.ID, reply.Whole(), reply.JSON})
+	return p.here.Runner.Run(ctx, p.here.RawRequest(spec, cmp.Or(m.Session, p.session), args, true))
 }
 
 // lockedWriter lets both of the script's streams go to one buffer.
