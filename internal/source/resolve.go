@@ -94,7 +94,7 @@ func (m *linkedMap) apply(frame *Frame) bool {
 		return true
 	}
 	frame.File, frame.Line, frame.Column = found.source, found.Line+1, found.Column+1
-	if base, err := url.Parse(m.base); err == nil && !path.IsAbs(found.source) && !strings.Contains(found.source, "://") {
+	if base, err := url.Parse(m.base); err == nil && !path.IsAbs(found.source) && !drive().MatchString(found.source) && !strings.Contains(found.source, "://") {
 		frame.File = base.ResolveReference(&url.URL{Path: found.source}).String()
 	}
 	return isMapped && !found.ignored
@@ -151,17 +151,14 @@ func (r *Resolver) shorten(file, pageURL string) string {
 			return address.Scheme + "://" + address.Host + address.Path
 		}
 		file = address.Path
-		isOnDisk := strings.Contains(file, "/@fs/")
+		isOnDisk := strings.Contains(file, "/@fs/") || drive().MatchString(file)
 		if file = servedRoot().ReplaceAllString(file, ""); !isOnDisk && (path.Ext(file) != "" && !strings.HasPrefix(file, r.Root+"/") || r.Root == "" && path.Ext(file) != "") {
 			return file[1:]
 		}
 	} else if unescaped, err := url.PathUnescape(file); err == nil {
 		file = strings.TrimPrefix(bundlerRoot().ReplaceAllString(unescaped, ""), "/__parcel_source_root/")
 	}
-	if r.Root != "" {
-		file = strings.TrimPrefix(file, r.Root+"/")
-	}
-	return file
+	return relativeTo(r.Root, file)
 }
 
 // IsLibrary says whether a script or a source is not the app's own, going by its path.

@@ -1,11 +1,13 @@
 package guest
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/url"
@@ -111,8 +113,16 @@ func FindChrome(dataDir string) (string, error) {
 	if dataDir != "" {
 		dirs, where = []string{dataDir}, "browser with its data in "+dataDir
 	}
+	return findChromeIn(dirs, where, os.ReadFile)
+}
+
+func findChromeIn(dirs []string, where string, read func(string) ([]byte, error)) (string, error) {
+	var refusal error
 	for _, dir := range dirs {
-		content, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
+		content, err := read(filepath.Join(dir, "DevToolsActivePort"))
+		if errors.Is(err, fs.ErrPermission) {
+			refusal = cmp.Or(refusal, err)
+		}
 		lines := strings.Fields(string(content))
 		if len(lines) < 2 {
 			continue
@@ -122,6 +132,10 @@ func FindChrome(dataDir string) (string, error) {
 		if conn, err := net.DialTimeout("tcp", address, time.Second); err == nil && conn.Close() == nil {
 			return "ws://" + address + lines[1], nil
 		}
+	}
+	if refusal != nil {
+		return "", fault.New(fault.BrowserFailed, "cannot tell whether the browser allows debugging: %v", refusal).
+			WithHint("use --cdp with the port that chrome://inspect/#remote-debugging shows, or --extension; on macOS, the terminal needs Full Disk Access to read that folder")
 	}
 	return "", fault.New(fault.BrowserFailed, "no running %s allows debugging", where).WithHint(enableHint)
 }

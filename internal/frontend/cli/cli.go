@@ -54,13 +54,20 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	if len(args) == 2 && args[0] == devserver.KeeperArgument {
 		return devserver.Keep(args[1])
 	}
+	if len(args) == 1 && args[0] == script.CallArgument {
+		if err := script.AnswerCall(stdin, stdout); err != nil {
+			_, _ = fmt.Fprintln(stderr, err)
+			return fault.ExitBroken
+		}
+		return 0
+	}
 	if len(args) > 0 && args[0] == completeArgument {
 		_, _ = fmt.Fprint(stdout, complete(args[1:]))
 		return 0
 	}
 	term := terminal.New(stdin, stdout, stderr)
 	asJSON := slices.Contains(args, "--json")
-	reply := run(args, term, &asJSON)
+	reply := run(argv.UndoGitBash(args, os.Getenv), term, &asJSON)
 	return show(reply, term, asJSON)
 }
 

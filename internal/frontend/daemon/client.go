@@ -142,7 +142,7 @@ func send(ctx context.Context, at paths, body []byte) (reply command.Reply, err 
 	switch {
 	case ctx.Err() != nil:
 		return reply, ctx.Err()
-	case errors.Is(err, syscall.ECONNRESET):
+	case errors.Is(err, errConnectionReset):
 		// The socket closed with our request unread.
 		return reply, errNobodyThere
 	case err != nil:

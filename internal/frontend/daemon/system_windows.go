@@ -2,6 +2,9 @@ package daemon
 
 import "syscall"
 
+// Windows never reports syscall.ECONNRESET, which Go only makes up for it.
+const errConnectionReset = syscall.WSAECONNRESET
+
 // detached lists the ways to part a process from the caller's console, best first.
 // An agent's shell may run in a job that kills its children, and that may refuse to let one go.
 func detached() []*syscall.SysProcAttr {
