@@ -129,6 +129,10 @@ export interface Calls {
   boxes: (ids: number[] | null) => Box[] | Promise<Box[]>;
   frameOrigin: (id: number) => Point | Promise<Point>;
   prepareForScreenshot: () => Point | Promise<Point>;
+  beginUnfolding: () => Extent | Promise<Extent>;
+  scrollBack: () => void | Promise<void>;
+  extent: () => Extent | Promise<Extent>;
+  sweep: (screens: number) => void | Promise<void>;
   readStorage: (area: StorageArea) => StorageItem[] | Promise<StorageItem[]>;
   writeStorage: (area: StorageArea, key: string | null, value: string | null) => void | Promise<void>;
 }
@@ -178,6 +182,13 @@ export interface Error {
 }
 
 export type ErrorCode = "badSelector" | "elementGone" | "pageChanged" | "thrown";
+
+export interface Extent {
+  page: Scroller;
+  pane: Scroller;
+  paneName: string;
+  dropsContent: boolean;
+}
 
 export interface Field {
   id: number;
@@ -398,6 +409,11 @@ export interface Response {
 export interface Resting {
   margins: Record<string, number>;
   colors: string;
+}
+
+export interface Scroller {
+  shown: number;
+  unseen: number;
 }
 
 export interface Selector {
