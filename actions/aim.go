@@ -12,6 +12,7 @@ import (
 	"agent-browser/internal/page"
 	"agent-browser/internal/target"
 	"agent-browser/session"
+	"agent-browser/session/video"
 	"agent-browser/state"
 	"agent-browser/wait"
 )
@@ -154,6 +155,7 @@ func (st *step) click(target aimed, click driver.Click) error {
 	if st.clicked, st.clickedIn = &target.at, target.Document; !click.Right && click.Count < 2 {
 		st.pressed = target.guarded()
 	}
+	st.markOnVideo(target.at)
 	// The click that follows a tap is sent only once the page has answered the touch.
 	if err := st.input(target.guarded(), st.Session.Browser.HasTouch(), func(tab *session.Tab) error { return tab.Click(st.ctx, target.at, click) }); err != nil {
 		return err
@@ -174,4 +176,15 @@ func (st *step) confirmPress(target aimed) error {
 		return nil
 	}
 	return fault.New(fault.Covered, "the press did not reach %s", target).WithHint("a frame may have moved over it; see the page as it is now, then retry")
+}
+
+// markOnVideo shows where the next press will land.
+func (st *step) markOnVideo(at page.Point) {
+	if !st.Session.Camera.IsOn() {
+		return
+	}
+	if top, err := st.Session.Top(st.ctx); err == nil {
+		_ = top.ShowMarker(st.ctx, at, video.Glance.Milliseconds()) // the press meets any obstacle
+	}
+	st.nextPhase(st.limit())
 }

@@ -37,6 +37,7 @@ func (a *arguments) holdTime(otherwise time.Duration) time.Duration {
 
 // whilePressing presses on a target, does something, and lets go whatever comes of that.
 func (st *step) whilePressing(found aimed, byTouch bool, do func(*input.Drag) error) error {
+	st.markOnVideo(found.at)
 	err := st.input(found.guarded(), true, func(tab *session.Tab) error {
 		held, err := tab.Grab(st.ctx, found.at, byTouch)
 		if err != nil {

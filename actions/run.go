@@ -128,7 +128,10 @@ func (st *step) run(action Action) (*state.Tree, error) {
 	defer func() { st.cancel() }()
 	defer st.View.EndStep()
 	lines := st.View.Lines()
-	if err := action.perform(st); err != nil {
+	st.Session.Film(st.parent)
+	err := action.perform(st)
+	st.Session.Film(st.parent)
+	if st.Session.Camera.Linger(st.parent); err != nil {
 		return nil, explain(err)
 	}
 	if st.settled.Frozen {

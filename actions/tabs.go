@@ -46,6 +46,8 @@ func (r Runner) settleLoad(ctx context.Context) ([]string, error) {
 		// An app that is still behind its splash screen may be waiting for one of those timers.
 		settled, err = wait.CatchUp(ctx, r.Session, wait.LaterTimers, r.loadLimit())
 	}
+	r.Session.Film(ctx)
+	r.Session.Camera.Linger(ctx)
 	return settled.Pending, err
 }
 

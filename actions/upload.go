@@ -88,6 +88,7 @@ func (st *step) clickOrDrop(tab *session.Tab, found aimed, paths []string) (give
 		return false, err
 	}
 	defer watch.Stop()
+	st.markOnVideo(found.at)
 	if err := tab.Click(st.ctx, found.at, driver.Click{}); err != nil {
 		return false, err
 	}

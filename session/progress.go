@@ -134,7 +134,7 @@ func (s *Session) hasOutstandingRequest() bool {
 func (s *Session) MaySkipTime() (may bool) {
 	options := s.Browser.Options()
 	s.read(func() { may = len(s.tabs) == 1 })
-	return may && !options.Launch.Headed && options.Attach.Route == ""
+	return may && !s.Camera.IsOn() && !options.Launch.Headed && options.Attach.Route == ""
 }
 
 // StillPending names what the last step set off and has not ended.

@@ -18,6 +18,7 @@ import (
 	"agent-browser/session/httpcache"
 	"agent-browser/session/journal"
 	"agent-browser/session/recent"
+	"agent-browser/session/video"
 )
 
 // Some conditions end with time alone, so await checks again this often.
@@ -31,6 +32,8 @@ type Session struct {
 	Secrets *secret.Masker
 	// Cache decides whether the browser's HTTP cache is used.
 	Cache httpcache.Guard
+	// Camera records video.
+	Camera video.Camera
 
 	mu      sync.Mutex
 	changed chan struct{}

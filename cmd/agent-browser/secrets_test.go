@@ -168,7 +168,7 @@ func TestNoReportOfAFlowLeaksASecret(t *testing.T) {
 	p := newProject(t)
 	p.write("page.html", leakyPage)
 	p.write("given.flow", strings.ReplaceAll(strings.Join(planting, "\n"), "$SITE", p.site.URL))
-	p.expectNoSecret("text", p.expect(1, "got ***", "test", "given.flow", "--junit", "junit.xml", "--report", "report.html"))
+	p.expectNoSecret("text", p.expect(1, "got ***", "test", "given.flow", "--junit", "junit.xml", "--report", "report.html", "--markdown", "summary.md"))
 	p.expectNoSecret("JSON", p.expect(1, "got ***", "test", "given.flow", "--json"))
 	p.expectNoSecretInFiles(p.dir)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"agent-browser/internal/base/home"
@@ -133,11 +134,15 @@ type runner struct {
 	host   *host.Host
 	logins logins
 	strays *strayExceptions
+	// videoFolder is made for the first of the videos.
+	videoFolder func() (string, error)
+	videos      atomic.Int64
 }
 
 // Run runs the flows. Its error is the context's, and flows that an interrupt cut short are left out of the summary.
 func (s *Suite) Run(ctx context.Context, stage *Stage, options Options) (*results.Summary, error) {
 	r := &runner{Options: options, here: stage.Surroundings, host: stage.Host, strays: &stage.strays}
+	r.videoFolder = sync.OnceValues(func() (string, error) { return newVideoFolder(stage.Project) })
 	return r.runAll(ctx, slices.Repeat(s.sources, max(options.Repeat, 1))), ctx.Err()
 }
 

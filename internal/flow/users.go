@@ -22,6 +22,7 @@ type user struct {
 	from ending
 	// started means that it has its context, and hasPage that it has opened something there.
 	started, hasPage bool
+	isFilmed         bool
 	lastPicture      []byte
 }
 
@@ -45,6 +46,7 @@ func (r *run) prepare(ctx context.Context, u *user, at int) command.Reply {
 			return reply
 		}
 		u.started = true
+		r.startVideo(ctx, u)
 	}
 	if !u.hasPage && !opens && !slices.Contains(preparing, l.Spec.Name) {
 		u.hasPage = true
@@ -87,6 +89,7 @@ func (r *run) closeUser(ctx context.Context, name string, current *results.Step)
 // release is also for a flow that has failed or been interrupted.
 func (r *run) release(ctx context.Context, u *user) {
 	if u.started {
+		r.stopVideo(ctx, u)
 		r.send(context.WithoutCancel(ctx), u, &sessions.Close{})
 	}
 	*u = user{name: u.name, session: u.session}

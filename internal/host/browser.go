@@ -152,6 +152,7 @@ func (s *Slot) start(ctx context.Context, start Start) error {
 		started.Note(predecessor.Message)
 	}
 	if old != nil {
+		started.Camera.TakeOver(ctx, &old.Session.Camera)
 		if err := old.Session.Browser.Close(); err != nil {
 			started.Note(err.Error())
 		}

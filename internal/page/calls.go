@@ -87,6 +87,14 @@ type Calls struct {
 	Extent func(ctx context.Context) (Extent, error)
 	// Sweep scrolls through the page, so that lazy content loads. It gives up after a number of screens.
 	Sweep func(ctx context.Context, screens int) error
+	// CoverSecrets greys out the secret fields that hold a value, or uncovers them. It says whether it covered any.
+	CoverSecrets func(ctx context.Context, on bool) (bool, error)
+	// SecretFields lists the fields that CoverSecrets would cover.
+	SecretFields func(ctx context.Context) ([]int, error)
+	// ShowMarker draws a circle over a point, and returns once it has gone again.
+	ShowMarker func(ctx context.Context, at Point, ms int64) error
+	// Around describes the smallest element that holds each box, or gives "" for the page itself.
+	Around func(ctx context.Context, boxes []Box) ([]string, error)
 
 	// ReadStorage lists a web storage.
 	ReadStorage func(ctx context.Context, area StorageArea) ([]StorageItem, error)

@@ -59,6 +59,11 @@ func ClockScript(by time.Duration) string {
 	return fmt.Sprintf(`dispatchEvent(new CustomEvent(%q, { detail: %d }))`, ClockEvent, by.Milliseconds())
 }
 
+// KeepCoveredScript has the agent keep secret fields covered in every frame that is painted, or stop doing so.
+func KeepCoveredScript(on bool) string {
+	return fmt.Sprintf("globalThis.agentBrowser?.keepSecretsCovered(%v)", on)
+}
+
 // AgentScript runs in World at document start.
 func AgentScript() string { return agentBundle + SourceURL }
 

@@ -10,7 +10,6 @@ import (
 	"image/jpeg"
 	"image/png"
 
-	"github.com/orisano/pixelmatch"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
@@ -116,17 +115,4 @@ func Ring(canvas *image.RGBA, centre image.Point) {
 			}
 		}
 	}
-}
-
-// Compare counts the pixels that differ to the eye, and draws them. Pictures of two sizes are laid on one ground.
-func Compare(a, b *image.RGBA) (pixels int, difference image.Image, err error) {
-	bounds := a.Bounds().Union(b.Bounds())
-	padded := func(picture *image.RGBA) image.Image {
-		ground := image.NewRGBA(bounds)
-		fill(ground, bounds, labelColor)
-		draw.Draw(ground, picture.Bounds(), picture, picture.Bounds().Min, draw.Src)
-		return ground
-	}
-	pixels, err = pixelmatch.MatchPixel(padded(a), padded(b), pixelmatch.Threshold(0.1), pixelmatch.WriteTo(&difference))
-	return pixels, difference, err
 }

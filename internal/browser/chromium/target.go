@@ -48,6 +48,9 @@ type Target struct {
 	authenticator atomic.Pointer[string]
 	// collector gets the events of domains that are on only for one call.
 	collector atomic.Pointer[func(cdp.Message)]
+	// recording is set on a tab during a video. Each of its targets then has a coverScript.
+	recording   atomic.Bool
+	coverScript atomic.Pointer[string]
 
 	// delivering keeps a tab's events in order, and guards the two fields below. It is taken before the listener's own lock.
 	delivering sync.Mutex
@@ -112,6 +115,9 @@ func (t *Target) subscribe(intercepts, blocksSockets bool) {
 		t.setUp("Runtime.addBinding", object{"name": page.Binding, "executionContextName": page.World}, nil)
 		t.setUp("Page.addScriptToEvaluateOnNewDocument", object{"source": page.AgentScript(), "worldName": page.World}, nil)
 		t.noteNodeCreators()
+	}
+	if t.Kind == RemoteFrame && t.tab.recording.Load() {
+		t.keepSecretsCovered()
 	}
 	if intercepts {
 		t.intercepting.Store(true)

@@ -94,7 +94,7 @@ func (w World) ShowPicker(ctx context.Context, elementID int) error {
 // SeedSessionStorage fills the tab's session storage of an origin before any script of that origin runs, until stop is called.
 func (t *Target) SeedSessionStorage(ctx context.Context, origin string, items []page.StorageItem) (stop func(), err error) {
 	added, err := call[struct{ Identifier string }](ctx, t, "Page.addScriptToEvaluateOnNewDocument", object{"source": page.SeedScript(origin, items), "worldName": page.World})
-	return func() { t.send("Page.removeScriptToEvaluateOnNewDocument", object{"identifier": added.Identifier}) }, err
+	return func() { t.removeScript(added.Identifier) }, err
 }
 
 // GiveClipboard answers the document that asked for the clipboard. It does not wait.

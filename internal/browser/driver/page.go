@@ -129,6 +129,8 @@ type Shot struct {
 	Clip *page.Box
 	// Quality is that of a JPEG, or 0 for a PNG.
 	Quality int
+	// Reveals leaves secret fields uncovered.
+	Reveals bool
 }
 
 // Screenshot takes a screenshot.

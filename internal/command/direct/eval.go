@@ -1,4 +1,4 @@
-// Package direct holds the commands that go past the page as a person uses it: scripts, HTTP requests, raw protocol calls and traces.
+// Package direct holds the commands that go past the page as a person uses it: scripts, HTTP requests, raw protocol calls, traces and videos.
 package direct
 
 import (

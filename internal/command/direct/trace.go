@@ -1,11 +1,8 @@
 package direct
 
 import (
-	"cmp"
 	"context"
 
-	"agent-browser/internal/base/files"
-	"agent-browser/internal/base/home"
 	"agent-browser/internal/command"
 )
 
@@ -44,21 +41,9 @@ func (t *TraceStop) Run(ctx context.Context, c *command.Call) (*traceFile, error
 	if err != nil {
 		return nil, err
 	}
-	var refused error
-	if t.Output != "" {
-		path := home.Resolve(c.Dir, t.Output)
-		if refused = files.Write(path, archive); refused == nil {
-			return &traceFile{File: path}, nil
-		}
+	path, err := keep(c, archive, t.Output, "traces", ".zip", keptTraces)
+	if path == "" {
+		return nil, err
 	}
-	// A trace cannot be had again, so it is kept even when the file that was asked for cannot be written.
-	dir, err := c.Host.Project.PrivateDir("traces")
-	if err != nil {
-		return nil, cmp.Or(refused, err)
-	}
-	path, err := files.WriteDated(dir, ".zip", archive, keptTraces)
-	if err != nil {
-		return nil, cmp.Or(refused, err)
-	}
-	return &traceFile{File: path}, refused
+	return &traceFile{File: path}, err
 }

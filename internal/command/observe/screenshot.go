@@ -33,6 +33,7 @@ type Screenshot struct {
 	Annotate       bool   `json:"annotate,omitempty" help:"Draw the refs and the last click on it."`
 	Baseline       string `placeholder:"FILE" json:"baseline,omitempty" help:"Compare with this PNG; a difference fails, and is drawn beside it."`
 	UpdateBaseline bool   `json:"updateBaseline,omitempty" replay:"-" help:"Make the picture the baseline."`
+	Reveal         bool   `json:"reveal,omitempty" replay:"-" help:"Leave secret fields uncovered."`
 	command.Common
 }
 
@@ -105,9 +106,13 @@ func (s *Screenshot) Run(ctx context.Context, c *command.Call) (*Picture, error)
 	if s.Baseline == "" {
 		c.OnlyRead()
 	}
-	var data []byte
-	take := func() (err error) {
-		data, err = s.take(ctx, c, quality)
+	var result *Picture
+	// A comparison names elements, so it needs the page as it was in the picture.
+	take := func() error {
+		data, corner, err := s.take(ctx, c, quality)
+		if err == nil {
+			result, err = s.deliver(ctx, c, data, corner, quality)
+		}
 		return err
 	}
 	var missing []string
@@ -117,20 +122,16 @@ func (s *Screenshot) Run(ctx context.Context, c *command.Call) (*Picture, error)
 	} else {
 		err = take()
 	}
-	if err != nil {
-		return nil, err
-	}
-	result, err := s.deliver(c, data, quality)
 	if result != nil {
 		result.Missing = missing
 	}
 	return result, err
 }
 
-func (s *Screenshot) deliver(c *command.Call, data []byte, quality int) (*Picture, error) {
+func (s *Screenshot) deliver(ctx context.Context, c *command.Call, data []byte, corner page.Point, quality int) (*Picture, error) {
 	switch {
 	case s.Baseline != "":
-		return s.compare(c, data)
+		return s.compare(ctx, c, data, corner)
 	case s.Save:
 		return saveTiles(c, data, quality)
 	case s.Output == "":
@@ -143,26 +144,25 @@ func (s *Screenshot) deliver(c *command.Call, data []byte, quality int) (*Pictur
 	return &Picture{Files: []string{path}}, nil
 }
 
-func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) ([]byte, error) {
+// take also returns the picture's top left in the viewport.
+func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) (data []byte, corner page.Point, err error) {
 	view := c.View()
 	tab, err := c.Session().Current()
 	if err != nil {
-		return nil, err
+		return nil, corner, err
 	}
 	top, err := tab.Document(ctx)
 	if err != nil {
-		return nil, err
+		return nil, corner, err
 	}
 	scroll, err := top.PrepareForScreenshot(ctx)
 	if err != nil {
-		return nil, err
+		return nil, corner, err
 	}
-	shot := driver.Shot{FullPage: s.FullPage || c.Settings.Screenshot.FullPage, Quality: quality}
-	// corner is the picture's top left in the viewport.
-	var corner page.Point
+	shot := driver.Shot{FullPage: s.FullPage || c.Settings.Screenshot.FullPage, Quality: quality, Reveals: s.Reveal}
 	if s.Target != "" {
 		if shot.Clip, err = boxOf(ctx, c, s.Target); err != nil {
-			return nil, err
+			return nil, corner, err
 		}
 		// An element that reaches beyond the viewport is cut from the whole page, which scrolls nothing.
 		size := c.Session().Browser.Options()
@@ -174,20 +174,22 @@ func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) ([]
 		corner = page.Point{X: -scroll.X, Y: -scroll.Y}
 	}
 	if !s.Annotate {
-		return tab.Screenshot(ctx, shot)
+		data, err = tab.Screenshot(ctx, shot)
+		return data, corner, err
 	}
 	labels, err := view.Labels(ctx, shot.FullPage)
 	if err != nil {
-		return nil, err
+		return nil, corner, err
 	}
 	shot.Quality = 0
-	data, err := tab.Screenshot(ctx, shot)
+	data, err = tab.Screenshot(ctx, shot)
 	if err != nil {
-		return nil, err
+		return nil, corner, err
 	}
 	click, clicked := view.LastClick()
 	click.Y -= scroll.Y
-	return annotate(data, quality, corner, labels, click, clicked)
+	data, err = annotate(data, quality, corner, labels, click, clicked)
+	return data, corner, err
 }
 
 func boxOf(ctx context.Context, c *command.Call, written string) (*page.Box, error) {

@@ -48,6 +48,8 @@ var Dispatched = command.Registry{
 	command.Declare((*environment.StorageClear).Run, "storage clear", command.NeedsSession, "Remove a key, or all.", "storage clear theme").InFlows(command.Changes),
 	command.Declare((*direct.TraceStart).Run, "trace start", command.NeedsSession, "Begin a Playwright trace.", "trace start").Within(30 * time.Second),
 	command.Declare((*direct.TraceStop).Run, "trace stop", command.NeedsSession, "End it, and write it.", "trace stop -o trace.zip").Within(2 * time.Minute),
+	command.Declare((*direct.VideoStart).Run, "video start", command.NeedsSession, "Begin a video in which each click is marked.", "video start").Within(30 * time.Second),
+	command.Declare((*direct.VideoStop).Run, "video stop", command.NeedsSession, "End it, and write it as an MP4.", "video stop -o demo.mp4").Within(2 * time.Minute),
 	command.Declare((*profiles.List).Run, "profile list", command.NeedsNothing, "List saved logins.", "profile list"),
 	command.Declare((*profiles.Save).Run, "profile save", command.NeedsSession, "Save the session's login.", "profile save admin").Within(host.LoginLimit),
 	command.Declare((*profiles.Show).Run, "profile show", command.NeedsNothing, "List what a profile holds.", "profile show admin"),

@@ -16,6 +16,7 @@ type Reports struct {
 	JUnit    string `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	Report   string `placeholder:"FILE" help:"Write one HTML file, with a picture of each step."`
 	Markdown string `placeholder:"FILE" help:"Write a summary for a pull request, with its screenshots beside it."`
+	Video    bool   `help:"Record each flow as an MP4, which the HTML report plays."`
 }
 
 // Evidence is what a run must keep for its reports.
@@ -26,7 +27,7 @@ type Evidence struct {
 
 // Evidence is what these reports need.
 func (r *Reports) Evidence() Evidence {
-	return Evidence{Steps: r.Report != "", StepPictures: r.Report != "", LastPicture: r.Markdown != ""}
+	return Evidence{Steps: r.Report != "", StepPictures: r.Report != "", LastPicture: r.Markdown != "" || r.Report != "" && r.Video, Video: r.Video}
 }
 
 // Check finds bad usage.

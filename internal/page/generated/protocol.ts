@@ -133,6 +133,10 @@ export interface Calls {
   scrollBack: () => void | Promise<void>;
   extent: () => Extent | Promise<Extent>;
   sweep: (screens: number) => void | Promise<void>;
+  coverSecrets: (on: boolean) => boolean | Promise<boolean>;
+  secretFields: () => number[] | Promise<number[]>;
+  showMarker: (at: Point, ms: number) => void | Promise<void>;
+  around: (boxes: Box[] | null) => string[] | Promise<string[]>;
   readStorage: (area: StorageArea) => StorageItem[] | Promise<StorageItem[]>;
   writeStorage: (area: StorageArea, key: string | null, value: string | null) => void | Promise<void>;
 }

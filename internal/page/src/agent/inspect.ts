@@ -1,8 +1,8 @@
 // What `inspect` and screenshots ask about an element.
-import type { Inspection, Questions } from "../../generated/protocol";
+import type { Box, Inspection, Questions } from "../../generated/protocol";
 import { shortAnimationsEnded } from "./animations";
 import { isEmpty } from "./clip";
-import { closest, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
+import { closest, descendants, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, nameOf } from "./names";
 import { cutOffBy, frameToPage, obstacleInPlace } from "./pointer";
@@ -90,6 +90,20 @@ export function inspect(id: number, asked: Questions): Inspection {
     html: asked.html ? markupOf(el) : "",
     css: (asked.css ?? []).map((name) => style.getPropertyValue(name.startsWith("--") ? name : name.replace(/[A-Z]/g, "-$&"))),
   };
+}
+
+/** Describes the smallest visible element that holds each box, which an outline or a shadow may overstep. */
+export function around(boxes: Box[] | null): string[] {
+  const SLACK = 6;
+  const placed = descendants(document.documentElement).map((el) => ({ el, at: el.getBoundingClientRect() }));
+  return (boxes ?? []).map(({ x, y, width, height }) => {
+    const holders = placed.filter(
+      ({ at }) => at.left - SLACK <= x && at.top - SLACK <= y && at.right + SLACK >= x + width && at.bottom + SLACK >= y + height,
+    );
+    const bySize = holders.toReversed().toSorted((a, b) => a.at.width * a.at.height - b.at.width * b.at.height);
+    const smallest = bySize.find(({ el }) => el !== document.body && isVisible(el));
+    return smallest ? describe(smallest.el) : "";
+  });
 }
 
 export const frameOrigin = (id: number) => frameToPage(elementOf(id) as HTMLElement, 0, 0);

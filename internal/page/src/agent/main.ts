@@ -4,6 +4,7 @@ import { addressOf } from "./address";
 import { anchorOf } from "./anchor";
 import { offerPaste, watchClipboard } from "./clipboard";
 import { approach, settleAndRead } from "./combined";
+import { coverSecrets, keepSecretsCovered, secretFields } from "./cover";
 import { descendants, syncMarks } from "./dom";
 import { listPoint, noteBeforeOpening, openOptions, shownChoice } from "./dropdown";
 import { copy, paste } from "./editors";
@@ -13,8 +14,9 @@ import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue
 import { installGuard } from "./guard";
 import { ask, onLateWork } from "./hook";
 import { elementOf, idOf } from "./ids";
-import { boxOf, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
+import { around, boxOf, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
 import { defects } from "./layout/watch";
+import { showMarker } from "./marker";
 import { dropPoint, isDraggable, throughFrame } from "./pointer";
 import { matchAt, matchByID, query } from "./query";
 import { nextFrame } from "./schedule";
@@ -69,6 +71,10 @@ const calls: Calls & StepCalls = {
   scrollBack,
   extent,
   sweep,
+  coverSecrets,
+  secretFields,
+  around,
+  showMarker,
   readStorage,
   writeStorage,
   boxes: (ids) => (ids ?? []).map(boxOf),
@@ -92,7 +98,9 @@ async function answer({ name, args, endedStep }: Request): Promise<Response> {
 const call = async (request: string) => JSON.stringify(await answer(JSON.parse(request)));
 
 if (!("agentBrowser" in globalThis)) {
-  Object.assign(globalThis, { agentBrowser: { call, elementOf, showPicker, toolkit, extend: (more: object) => Object.assign(calls, more) } });
+  Object.assign(globalThis, {
+    agentBrowser: { call, elementOf, showPicker, keepSecretsCovered, toolkit, extend: (more: object) => Object.assign(calls, more) },
+  });
   guardSockets();
   installGuard();
   watchClipboard();
