@@ -17,6 +17,8 @@ export interface Part {
   /** Its place in the scene, and that of its last descendant. */
   index: number;
   last: number;
+  /** How many drawn siblings come before it. */
+  nth: number;
   /** The box around it that is fixed to the viewport. */
   fixed: Part | null;
   /** It is in a box that scrolls, and that is itself in `fixed`, if there is one. */
@@ -51,6 +53,7 @@ export class Scene {
   /** Takes the elements in drawing order. */
   add = (el: Element, sight: Sight, depth: number): void => {
     const { parts, open } = this;
+    const before = open[depth];
     while (open.length > depth) open.pop()!.last = parts.length - 1;
     const parent = open[open.length - 1] ?? null;
     const isFixed = sight.position === "fixed" && outermost(sight.clip) !== outermost(parent!.sight.clip);
@@ -61,6 +64,7 @@ export class Scene {
       parent,
       index: parts.length,
       last: Infinity,
+      nth: before ? before.nth + 1 : 0,
       fixed: null,
       scrolled: !isFixed && parent !== null && (parent.scrolled || scrolls(parent)),
       examined: false,

@@ -87,14 +87,15 @@ export class Layers {
     this.asked = new Array(parts.length).fill(0);
     let [first, last] = [Infinity, -Infinity];
     for (const part of parts) {
-      for (const { top, bottom } of part.examined ? (part.lines?.length ? part.lines : part.last === part.index ? [part.box] : []) : []) {
+      if (!part.examined) continue;
+      for (const { top, bottom } of part.lines?.length ? part.lines : part.last === part.index ? [part.box] : []) {
         first = Math.min(first, top);
         last = Math.max(last, bottom);
       }
     }
     for (const part of parts) {
-      if (isPage(part) || !part.sight.visible) continue;
       let { top, bottom } = part.box;
+      if ((!part.examined && (bottom < first || top > last)) || isPage(part) || !part.sight.visible) continue;
       if (part.lines?.length) [top, bottom] = [Math.min(top, part.lines[0]!.top), Math.max(bottom, part.lines.at(-1)!.bottom)];
       // An empty box that is millions of pixels high sizes a virtual list.
       const from = Math.floor(Math.max(top, first) / BAND);

@@ -14,7 +14,9 @@ import { pageScrollsSideways, pageWidths } from "./sideways";
 import { enters } from "./stacking";
 
 /** How many changed elements beyond the viewport a step checks. */
-const MOST_OFF_SCREEN = 1500;
+const MOST_OFF_SCREEN = 1000;
+/** The later rows of a long list are like the first, and are checked when they are scrolled to or change by themselves. */
+const MOST_ROWS = 20;
 const MOST_KNOWN = 100;
 
 interface Known {
@@ -57,13 +59,15 @@ function noteLatecomers({ parts }: Scene, isNewView: boolean): void {
 function chooseExamined({ parts }: Scene, { all, subtrees, parents }: Changes): void {
   const bottom = innerHeight;
   let left = MOST_OFF_SCREEN;
-  let changed: Part | undefined = all ? parts[0] : undefined;
+  /** The last indexes of the changed subtree, and of the row that is passed over. */
+  let [changedTo, skipTo] = [all ? Infinity : -1, -1];
   for (const part of parts) {
-    if (changed && part.index > changed.last) changed = undefined;
-    if (!changed && subtrees.has(part.el)) changed = part;
+    if (part.index > changedTo && subtrees.has(part.el)) changedTo = part.last;
+    else if (part.index > skipTo && part.index <= changedTo && part.nth > MOST_ROWS) skipTo = part.last;
+    const isChanged = (part.index <= changedTo && part.index > skipTo) || parents.has(part.el);
     // What is cut off, or hangs from a fixed box, is missing from the viewport.
     const isMissed = part.parent?.examined === true && (part.sight.cutOffBy !== null || (part.fixed !== null && !part.scrolled));
-    part.examined = (part.box.bottom > 0 && part.box.top < bottom) || ((changed !== undefined || isMissed || parents.has(part.el)) && left-- > 0);
+    part.examined = (part.box.bottom > 0 && part.box.top < bottom) || ((isChanged || isMissed) && left-- > 0);
   }
 }
 
