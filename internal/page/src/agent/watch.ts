@@ -2,7 +2,7 @@
 import { closest, findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
 import { ask } from "./hook";
-import { noteImage, noteLayoutChanges } from "./layout/changes";
+import { noteLayoutChanges, watchLateChanges } from "./layout/changes";
 import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
 import { forgetRows, noteMutations, touch } from "./memo";
 import { describe, nameOf } from "./names";
@@ -218,7 +218,7 @@ export function watchDocument(): void {
   watched = document;
   changed = true;
   observer.observe(document, WATCHED);
-  for (const type of ["load", "error"]) document.addEventListener(type, noteImage, true);
+  watchLateChanges(document);
   tally.mutations++;
   checkLiveRegionsSoon();
 }
@@ -237,6 +237,7 @@ export function startWatching(): void {
     touch(root);
     observer.observe(root, WATCHED);
     listenTo(root);
+    watchLateChanges(root);
   });
   window.navigation?.addEventListener("navigate", (event) => {
     watchDocument();

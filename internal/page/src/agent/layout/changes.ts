@@ -26,9 +26,13 @@ export function noteLayoutChanges(records: MutationRecord[]): void {
   }
 }
 
-/** An image that loads or fails may keep its box. */
-export function noteImage({ target }: Event): void {
-  if (target instanceof HTMLImageElement && changes.subtrees.size < MOST_NOTED) changes.subtrees.add(target);
+/** An image that loads or fails may keep its box, and so may what was passed over while it was animated. */
+export function watchLateChanges(root: EventTarget): void {
+  for (const type of ["load", "error", "transitionend", "animationend"]) root.addEventListener(type, noteTarget, true);
+}
+
+function noteTarget({ target }: Event): void {
+  if (target instanceof Element && changes.subtrees.size < MOST_NOTED) changes.subtrees.add(target);
 }
 
 let rulesBefore = 0;

@@ -34,8 +34,9 @@ export function isTurned(part: Part): boolean {
 
 export const isAnimated = ({ el }: Part) => el.getAnimations().some((animation) => animation.playState === "running");
 
-/** Whether it is made to slide. */
-export function slides({ sight: { style } }: Part): boolean {
+/** Whether it is made to slide. A button that can move only rises under the pointer. */
+export function slides({ el, box, sight: { style } }: Part): boolean {
+  if (height(box) < 64 && isControl(el)) return false;
   const eased = /transform|translate|\b(left|right|top|bottom|margin)/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
   return eased || /transform|scroll/.test(style.willChange);
 }

@@ -3,7 +3,19 @@ import { intersection, isEmpty } from "../clip";
 import type { Area } from "../clip";
 import { sightOf } from "../sight";
 import { hasEdge, isOpaque, isPicture } from "./colors";
-import { hasNegativeMargin, hasPopupRole, isAnimated, isOffset, isOrnament, isPopup, isSolid, isToken, isTurned, latecomers } from "./intent";
+import {
+  hasNegativeMargin,
+  hasPopupRole,
+  isAnimated,
+  isControl,
+  isOffset,
+  isOrnament,
+  isPopup,
+  isSolid,
+  isToken,
+  isTurned,
+  latecomers,
+} from "./intent";
 import { SIDES, chain, commonAncestor, exactLinesOf, floats, height, holds, isBox, linesOf, scrolls, size, textOf, width, within } from "./scene";
 import type { Part } from "./scene";
 import { carrierOf, enters, paintOrder, shownBox } from "./stacking";
@@ -14,7 +26,7 @@ const MOST_LINES = 200;
 
 /** Whether enough of a line is in an area for a reader to stumble. */
 function takesLetters(line: Area, shared: Area): boolean {
-  return width(shared) >= Math.max(4, Math.min(height(line) * 0.5, width(line) * 0.5)) && height(shared) >= Math.max(2.5, height(line) * 0.25);
+  return width(shared) >= Math.max(4, Math.min(height(line) * 0.5, width(line) * 0.5)) && height(shared) >= Math.max(2, height(line) * 0.15);
 }
 
 /** The innermost box under `outer` that is too small for an area of its content. */
@@ -92,7 +104,7 @@ function meeting(part: Part, line: Area, other: Part, layers: Layers): Suspect |
   }
   // Text that was put on a picture or a field is a caption or a label. Text that ran into one was not put there.
   if (layer || own.some(floats) || holds(part, other)) return undefined;
-  const isAstride = !within(line, other.box, 2) && (isSolid(other) || (isPicture(other) && other.el.localName !== "svg"));
+  const isAstride = !within(line, other.box, 2) && (isSolid(other) || isControl(other.el) || (isPicture(other) && other.el.localName !== "svg"));
   if (!isAstride && !tooSmallFor(part, line, outer) && !(isSolid(other) && tooSmallFor(other, other.box, outer))) return undefined;
   const shows = isSolid(other) || (isPicture(other) && !isToken(other)) || (!isPicture(other) && SIDES.every((side) => hasEdge(other, side)));
   return shows && !isStacked(own, theirs) && !layers.hides(part, shared) ? { ...found, symptom: "overlaps", cause: cause() } : undefined;
