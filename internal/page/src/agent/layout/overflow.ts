@@ -127,7 +127,7 @@ export class Overflow {
     if (layer && hasPopupRole(layer)) return size(intersection(layer.box, shown)) === 0;
     if (path.some((at) => slides(at) || (isTransformed(at) && (!isSliced || at !== layer)))) return true;
     if (isSliced) return false;
-    if (layer || side === "left" || side === "top") return true;
+    if (layer || side === "left" || side === "top" || isFolded(cutter)) return true;
     if (!vertical) return !this.straddles(path, side, shown) || width(cutter.box) < 100;
     // Slides and tickers stack boxes that each fill the window.
     const item = path.findLast((at) => isBox(at) && at.box.top >= shown.bottom - BOX_PIXELS);
@@ -154,6 +154,9 @@ export class Overflow {
     return this.verdicts.get(key)!;
   }
 }
+
+/** A closed section may keep its padding. */
+const isFolded = ({ el, sight: { style } }: Part) => el.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom) < 2;
 
 /** The outermost element whose clip has the same side as this one. */
 function cutterAt(clip: Clip, side: Side): Element | null {
