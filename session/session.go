@@ -13,8 +13,10 @@ import (
 	"agent-browser/internal/base/saves"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/driver"
+	"agent-browser/internal/coverage"
 	"agent-browser/internal/profile"
 	"agent-browser/internal/secret"
+	"agent-browser/session/counts"
 	"agent-browser/session/httpcache"
 	"agent-browser/session/journal"
 	"agent-browser/session/recent"
@@ -34,6 +36,8 @@ type Session struct {
 	Cache httpcache.Guard
 	// Camera records video.
 	Camera video.Camera
+	// Counts is nil where coverage is off.
+	Counts *counts.Collector
 
 	mu      sync.Mutex
 	changed chan struct{}
@@ -55,8 +59,8 @@ type Session struct {
 	seeds   []seed
 }
 
-// New takes over a browser context, and opens a blank tab in it. The login and the watcher of the project's files may be nil.
-func New(ctx context.Context, owned *driver.Context, login *profile.Login, watcher *saves.Watcher) (*Session, error) {
+// New takes over a browser context, and opens a blank tab in it. The login, the watcher of the project's files and the ledger may be nil.
+func New(ctx context.Context, owned *driver.Context, login *profile.Login, watcher *saves.Watcher, ledger *coverage.Ledger) (*Session, error) {
 	s := &Session{Browser: owned, Secrets: &secret.Masker{}, flights: map[string]*flight{}}
 	// Any other cache holds what we never saw, or is not ours to empty.
 	if options := owned.Options(); options.Attach.Route == "" && options.UserDataDir == "" {
@@ -73,6 +77,9 @@ func New(ctx context.Context, owned *driver.Context, login *profile.Login, watch
 	}
 	if err == nil && login != nil {
 		err = first.seedSessionStorage(ctx, login.SessionStorage)
+	}
+	if err == nil && ledger != nil && owned.Options().Coverage {
+		err = first.startCounting(ctx, ledger)
 	}
 	if err != nil {
 		return nil, errors.Join(owned.Close(), err)

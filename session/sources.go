@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -66,6 +67,8 @@ type appScripts struct {
 	*Tab
 	// evaluated has the maps that the browser knows of, once it has been asked.
 	evaluated map[string]string
+	// pageURL, if set, stands in for the tab's.
+	pageURL string
 }
 
 func (t *appScripts) MapOf(ctx context.Context, script string) string {
@@ -100,7 +103,7 @@ func (t *appScripts) MapOf(ctx context.Context, script string) string {
 
 func (t *appScripts) Fetch(ctx context.Context, address string) (string, error) {
 	browser := t.session.Browser
-	return source.Read(address, t.Location().URL, browser.Options().Root, func() ([]byte, error) {
+	return source.Read(address, cmp.Or(t.pageURL, t.Location().URL), browser.Options().Root, func() ([]byte, error) {
 		response, err := browser.HTTP(ctx, driver.HTTPRequest{Method: http.MethodGet, URL: address, NoRedirects: true})
 		if err == nil && response.Status != http.StatusOK {
 			err = errors.New(http.StatusText(response.Status))

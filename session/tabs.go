@@ -266,6 +266,7 @@ func (s *Session) Switch(t *Tab) {
 // Close closes the tab, whatever its page says.
 func (t *Tab) Close(ctx context.Context) error {
 	t.session.Camera.Leave(ctx, t.target)
+	t.session.CollectCounts(ctx)
 	err := t.session.do(ctx, neverBlocked, func(context.Context) error { return t.page.Close() })
 	t.session.update(t.onClosed)
 	return err

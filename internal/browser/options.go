@@ -13,6 +13,8 @@ type Options struct {
 	// Width and Height are 0 for the device's own.
 	Width, Height int
 	Identity      Identity
+	// Coverage has the browser count the code that runs.
+	Coverage bool
 }
 
 // Identity is what a browser context is made with, and cannot change later.

@@ -31,6 +31,7 @@ type Settings struct {
 	Timeout          int        `json:"timeout" env:"TIMEOUT" min:"0" max:"3600000" help:"The default for --timeout, in ms; 0 leaves each command its own."`
 	IdleTimeout      int        `json:"idleTimeout" env:"IDLE_TIMEOUT" min:"0" max:"2000000000" help:"A headless session ends after this many idle ms; 0 is never."`
 	RealTime         bool       `json:"realTime" env:"REAL_TIME" help:"Wait for timers and animations, and never skip idle time."`
+	Coverage         bool       `json:"coverage" env:"COVERAGE" help:"Record which of the project's code runs, for the coverage and verify commands."`
 	BaseURL          string     `json:"baseURL" env:"BASE_URL" help:"What a URL that starts with / is relative to."`
 	Serve            string     `json:"serve" env:"SERVE" help:"The command that starts the app's dev server."`
 	IgnoreErrors     []string   `json:"ignoreErrors" env:"IGNORE_ERRORS" help:"Errors that contain one of these texts, or match one written as /regexp/, are left out."`
@@ -53,7 +54,7 @@ type Screenshot struct {
 // Defaults are the settings where nothing says otherwise.
 func Defaults() Settings {
 	return Settings{
-		Headless: true, ViewportWidth: 1280, ViewportHeight: 720, IdleTimeout: 30 * 60 * 1000, MaxChars: 8000,
+		Headless: true, Coverage: true, ViewportWidth: 1280, ViewportHeight: 720, IdleTimeout: 30 * 60 * 1000, MaxChars: 8000,
 		IgnoreErrors: []string{}, IgnoreFindings: []string{}, Screenshot: Screenshot{Type: "png", Quality: 80, Keep: 20}, ServerHost: "127.0.0.1", ServerPort: 3790,
 	}
 }

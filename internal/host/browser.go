@@ -112,7 +112,7 @@ func (s *Slot) startAnew(ctx context.Context, start Start, note string) error {
 	// A profile folder serves one browser at a time.
 	if dir := old.Browser.Options().UserDataDir; dir != "" && dir == start.UserDataDir {
 		s.host.locked(func() { s.view = nil })
-		if err := old.Browser.Close(); err != nil {
+		if err := old.Close(); err != nil {
 			return err
 		}
 	}
@@ -153,7 +153,7 @@ func (s *Slot) start(ctx context.Context, start Start) error {
 	}
 	if old != nil {
 		started.Camera.TakeOver(ctx, &old.Session.Camera)
-		if err := old.Session.Browser.Close(); err != nil {
+		if err := old.Session.Close(); err != nil {
 			started.Note(err.Error())
 		}
 	}
@@ -183,5 +183,5 @@ func (h *Host) newSession(ctx context.Context, options browser.Options, login *p
 	if err != nil {
 		return nil, err
 	}
-	return session.New(ctx, owned, login, h.Saves)
+	return session.New(ctx, owned, login, h.Saves, h.Coverage)
 }

@@ -21,6 +21,7 @@ import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/launch"
+	"agent-browser/internal/coverage"
 	"agent-browser/internal/host/devserver"
 	"agent-browser/state"
 )
@@ -65,6 +66,8 @@ type Daemon struct {
 // Host holds a project's sessions.
 type Host struct {
 	Options
+	// Coverage is nil outside git.
+	Coverage *coverage.Ledger
 
 	pool    *launch.Pool
 	losses  losses
@@ -83,7 +86,7 @@ type Host struct {
 // New makes a host with no session.
 func New(options Options) *Host {
 	return &Host{
-		Options: options, losses: losses(filepath.Join(options.Dir, "sessions")), slots: map[string]*Slot{},
+		Options: options, Coverage: coverage.NewLedger(options.Project), losses: losses(filepath.Join(options.Dir, "sessions")), slots: map[string]*Slot{},
 		pool: &launch.Pool{TempDir: filepath.Join(options.Dir, "tmp"), Log: options.Log, KeepsBrowser: options.KeepsBrowser},
 	}
 }
@@ -146,6 +149,7 @@ func (s *Slot) Leave() {
 	h := s.host
 	h.locked(func() {
 		s.users--
+		s.collectWhenQuiet()
 		if s.lastUsed = time.Now(); s.idle != nil {
 			s.idle.Stop()
 		}
@@ -187,7 +191,8 @@ func (s *Slot) endIf(reason string, condition func() bool) (err error) {
 		return nil
 	}
 	if view != nil {
-		err = errors.Join(s.saveProfile(view.Session), view.Session.Browser.Close())
+		err = errors.Join(s.saveProfile(view.Session), view.Session.Close())
+		h.saveCoverage()
 	}
 	s.setServer(nil)
 	if h.locked(func() { h.ending-- }); h.OnEmpty != nil && h.IsEmpty() {

@@ -38,6 +38,7 @@ type Slot struct {
 	lastUsed  time.Time
 	idleLimit time.Duration
 	idle      *time.Timer
+	quiet     *time.Timer
 	ended     bool
 	server    *devserver.Server
 	// lastServer outlives a server's death, which its log explains.

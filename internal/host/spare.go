@@ -51,7 +51,7 @@ func (p *spare) take(ctx context.Context, options browser.Options) *session.Sess
 }
 
 func (p *spare) prepare(h *Host, options browser.Options) {
-	if options != (browser.Options{Root: options.Root, Launch: options.Launch, Width: options.Width, Height: options.Height}) || options.Launch.Headed {
+	if options != (browser.Options{Root: options.Root, Launch: options.Launch, Width: options.Width, Height: options.Height, Coverage: options.Coverage}) || options.Launch.Headed {
 		return
 	}
 	time.AfterFunc(spareDelay, func() {

@@ -93,11 +93,16 @@ func (m *linkedMap) apply(frame *Frame) bool {
 	if err != nil {
 		return true
 	}
-	frame.File, frame.Line, frame.Column = found.source, found.Line+1, found.Column+1
-	if base, err := url.Parse(m.base); err == nil && !path.IsAbs(found.source) && !drive().MatchString(found.source) && !strings.Contains(found.source, "://") {
-		frame.File = base.ResolveReference(&url.URL{Path: found.source}).String()
-	}
+	frame.File, frame.Line, frame.Column = m.address(found.source), found.Line+1, found.Column+1
 	return isMapped && !found.ignored
+}
+
+// address completes a source's name, which may be relative to the map.
+func (m *linkedMap) address(source string) string {
+	if base, err := url.Parse(m.base); err == nil && !path.IsAbs(source) && !drive().MatchString(source) && !strings.Contains(source, "://") {
+		return base.ResolveReference(&url.URL{Path: source}).String()
+	}
+	return source
 }
 
 func (r *Resolver) mapOf(ctx context.Context, script string) *linkedMap {

@@ -24,6 +24,7 @@ func (p position) compare(other position) int {
 type sourceMap struct {
 	SourceRoot, Mappings string
 	Sources              []string
+	SourcesContent       []*string
 	IgnoreList           []int
 	GoogleIgnoreList     []int `json:"x_google_ignoreList"`
 	Sections             []struct {
@@ -67,33 +68,46 @@ func (m *sourceMap) find(at position) (origin, bool, error) {
 	if index < 0 || index >= len(m.Sources) || fields[2] < 0 || fields[3] < 0 {
 		return origin{}, false, errBrokenMap
 	}
-	found := origin{position{fields[2], fields[3]}, m.Sources[index], slices.Contains(m.IgnoreList, index) || slices.Contains(m.GoogleIgnoreList, index)}
-	if m.SourceRoot != "" && !strings.Contains(found.source, "://") {
-		found.source = strings.TrimSuffix(m.SourceRoot, "/") + "/" + found.source
-	}
+	found := m.origin(index)
+	found.position = position{fields[2], fields[3]}
 	return found, m.Sources[index] != "", nil
 }
 
-// segmentAt decodes as far as the line, and returns the fields of its last segment that begins at or before the column.
+// origin is the start of one of the sources.
+func (m *sourceMap) origin(index int) origin {
+	found := origin{source: m.Sources[index], ignored: slices.Contains(m.IgnoreList, index) || slices.Contains(m.GoogleIgnoreList, index)}
+	if m.SourceRoot != "" && !strings.Contains(found.source, "://") {
+		found.source = strings.TrimSuffix(m.SourceRoot, "/") + "/" + found.source
+	}
+	return found
+}
+
+// segmentAt returns the fields of a line's last segment that begins at or before the column.
 func (m *sourceMap) segmentAt(at position) (found []int, err error) {
+	err = m.eachSegment(func(line int, fields []int) bool {
+		if line == at.Line && fields[0] <= at.Column && (found == nil || fields[0] >= found[0]) {
+			found = append(found[:0], fields...)
+		}
+		return line <= at.Line
+	})
+	return found, err
+}
+
+// eachSegment decodes the segments in order, until visit returns false.
+func (m *sourceMap) eachSegment(visit func(line int, fields []int) bool) error {
 	var fields [5]int
 	line := 0
 	for segments := range strings.SplitSeq(m.Mappings, ";") {
 		fields[0] = 0
 		for segment := range strings.SplitSeq(segments, ",") {
 			count, err := addSegment(&fields, segment)
-			if err != nil {
-				return nil, err
-			}
-			if line == at.Line && count > 0 && fields[0] <= at.Column && (found == nil || fields[0] >= found[0]) {
-				found = append(found[:0], fields[:count]...)
+			if err != nil || count > 0 && !visit(line, fields[:count]) {
+				return err
 			}
 		}
-		if line++; line > at.Line {
-			break
-		}
+		line++
 	}
-	return found, nil
+	return nil
 }
 
 // addSegment adds each of a segment's base64 VLQ numbers to its field, and counts them.

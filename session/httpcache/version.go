@@ -57,7 +57,7 @@ func (e *entry) ask(ctx context.Context) (version, modified string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	defer answer.Body.Close()
+	defer func() { _ = answer.Body.Close() }()
 	if answer.StatusCode != http.StatusOK {
 		return "", "", errors.New(answer.Status)
 	}

@@ -40,6 +40,9 @@ const (
 	ImageDiffers     Code = "image_differs"
 	AuditFailed      Code = "audit_failed"
 	TestFailed       Code = "test_failed"
+	NeverRan         Code = "never_ran"
+	PagesFailed      Code = "pages_failed"
+	NotVerified      Code = "not_verified"
 	FileError        Code = "file_error"
 	Cancelled        Code = "cancelled"
 	NoSession        Code = "no_session"
@@ -89,6 +92,9 @@ var Meanings = []Meaning{
 	{ImageDiffers, ExitFailed, "The screenshot is not like its baseline."},
 	{AuditFailed, ExitFailed, "An audit has findings."},
 	{TestFailed, ExitFailed, "A flow failed, or none was found; or doctor found a fault."},
+	{NeverRan, ExitFailed, "Some changed lines have not run in a browser."},
+	{PagesFailed, ExitFailed, "A crawl found problems."},
+	{NotVerified, ExitFailed, "A flow failed, a page has problems, or changed lines never ran."},
 	{FileError, ExitFailed, "A file could not be read or written."},
 	{Cancelled, ExitFailed, "The command was interrupted."},
 	{Usage, ExitUsage, "A mistake in the command, found before anything was done."},

@@ -150,3 +150,11 @@ func LowerKeys(headers map[string]string) map[string]string {
 	}
 	return lower
 }
+
+// List names at most that many items, and counts the rest.
+func List(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}

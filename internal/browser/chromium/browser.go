@@ -32,6 +32,8 @@ const (
 type Browser struct {
 	conn *cdp.Conn
 	mode Mode
+	// counters holds the Counter of each browser context that has one.
+	counters sync.Map
 
 	mu sync.Mutex
 	// root is the session in which tabs are announced, or nil until there is one.
@@ -115,6 +117,7 @@ func (b *Browser) Receive(m cdp.Message) (exclusive bool) {
 		case m.Method == "Fetch.requestPaused" && source != nil:
 			exclusive = source.onRequestPaused(m.Params)
 		case source != nil:
+			source.onCountedEvent(m)
 			if event := source.decode(m); event != nil {
 				_, exclusive = event.(Notified)
 				source.emit(event)
@@ -173,6 +176,9 @@ func (b *Browser) detach(session string) {
 	gone.detached.Store(true)
 	for _, child := range b.targets(func(t *Target) bool { return t.parent == gone }) {
 		b.detach(child.session)
+	}
+	if counter := gone.counter(); counter != nil {
+		counter.Left(gone)
 	}
 	gone.emit(Detached{})
 	b.conn.Abandon(session)

@@ -19,6 +19,7 @@ type Navigation struct {
 
 // Navigate returns when the server has answered, or the navigation has failed.
 func (t *Target) Navigate(ctx context.Context, address string) (Navigation, error) {
+	t.leaving(ctx)
 	return call[Navigation](ctx, t, "Page.navigate", object{"url": address})
 }
 
@@ -34,7 +35,10 @@ func (t *Target) AwaitLoad(ctx context.Context) {
 }
 
 // Reload returns before its navigation begins.
-func (t *Target) Reload(ctx context.Context) error { return t.do(ctx, "Page.reload", nil) }
+func (t *Target) Reload(ctx context.Context) error {
+	t.leaving(ctx)
+	return t.do(ctx, "Page.reload", nil)
+}
 
 // StopLoading cancels the navigation that is under way.
 func (t *Target) StopLoading(ctx context.Context) error { return t.do(ctx, "Page.stopLoading", nil) }
@@ -55,6 +59,7 @@ func (t *Target) History(ctx context.Context) (History, error) {
 
 // GoToEntry returns before its navigation begins.
 func (t *Target) GoToEntry(ctx context.Context, id int) error {
+	t.leaving(ctx)
 	return t.do(ctx, "Page.navigateToHistoryEntry", object{"entryId": id})
 }
 

@@ -8,9 +8,12 @@ import (
 	"agent-browser/internal/browser/cdp"
 )
 
-type parsedScript struct {
-	ScriptID          int `json:"scriptId,string"`
-	URL, SourceMapURL string
+// Script is one that a target has compiled.
+type Script struct {
+	ScriptID                int `json:"scriptId,string"`
+	URL, SourceMapURL, Hash string
+	// StartLine and StartColumn are where an inline script begins in its page.
+	StartLine, StartColumn int
 }
 
 // announcements runs ask, and returns the events of that name which came meanwhile. Calls must not overlap.
@@ -28,12 +31,18 @@ func announcements[T any](t *Target, event string, ask func() error) ([]T, error
 	return heard, nil
 }
 
-// scripts lists the live scripts by their ids. The debugger slows a page, so it is on only for this call.
-func (t *Target) scripts(ctx context.Context) (map[int]parsedScript, error) {
-	parsed, err := announcements[parsedScript](t, "Debugger.scriptParsed", func() error {
+// scripts lists the live scripts by their ids. Unless the target is counting, the debugger is on only for this call.
+func (t *Target) scripts(ctx context.Context) (map[int]Script, error) {
+	scripts := map[int]Script{}
+	if t.counting.Load() {
+		for id, script := range t.live.Range {
+			scripts[id.(int)] = script.(Script)
+		}
+		return scripts, nil
+	}
+	parsed, err := announcements[Script](t, "Debugger.scriptParsed", func() error {
 		return awaitAll(ctx, t.post("Debugger.enable", nil), t.post("Debugger.disable", nil))
 	})
-	scripts := map[int]parsedScript{}
 	for _, script := range parsed {
 		scripts[script.ScriptID] = script
 	}

@@ -51,6 +51,9 @@ type Target struct {
 	// recording is set on a tab during a video. Each of its targets then has a coverScript.
 	recording   atomic.Bool
 	coverScript atomic.Pointer[string]
+	counting    atomic.Bool
+	// live holds the live scripts by their ids, while it is counting.
+	live sync.Map
 
 	// delivering keeps a tab's events in order, and guards the two fields below. It is taken before the listener's own lock.
 	delivering sync.Mutex
@@ -126,6 +129,7 @@ func (t *Target) subscribe(intercepts, blocksSockets bool) {
 	if blocksSockets && t.HasDocuments() {
 		t.blockSockets(true)
 	}
+	t.startCounting()
 	configured := t.configureNetwork()
 	if separate && (t.Kind != Worker || t.browser.mode != SeparateHoldingWorkers) {
 		t.Resume()

@@ -156,7 +156,7 @@ func (o *Open) login(c *command.Call, options browser.Options) (*profile.Login, 
 func (o *Open) options(c *command.Call, address string) (options browser.Options, err error) {
 	settings := c.Settings
 	options = browser.Options{
-		Root: c.Host.Project.Root, Width: settings.ViewportWidth, Height: settings.ViewportHeight, UserDataDir: settings.UserDataDir,
+		Root: c.Host.Project.Root, Width: settings.ViewportWidth, Height: settings.ViewportHeight, UserDataDir: settings.UserDataDir, Coverage: settings.Coverage,
 		Launch: browser.Launch{Executable: settings.ExecutablePath, Headed: !settings.Headless}, Attach: c.Host.Attach,
 	}
 	if c.View() != nil {

@@ -20,7 +20,7 @@ const (
 var layers = [][]string{
 	{"internal/base"},
 	{"internal/page", "internal/secret", "internal/source", "internal/flow/format", "skills"},
-	{"internal/target", "internal/profile", "internal/flow/recording"},
+	{"internal/target", "internal/coverage", "internal/profile", "internal/flow/recording"},
 	{"internal/browser", "internal/flow/export"},
 	{"session", "internal/config"},
 	{"state"},

@@ -18,6 +18,7 @@ import { around, boxOf, frameOrigin, inspect, prepareForScreenshot } from "./ins
 import { defects } from "./layout/watch";
 import { showMarker } from "./marker";
 import { dropPoint, isDraggable, throughFrame } from "./pointer";
+import { pauseWhenLeaving } from "./leaving";
 import { matchAt, matchByID, query } from "./query";
 import { nextFrame } from "./schedule";
 import { scroll, scrollIntoView } from "./scroll";
@@ -105,6 +106,7 @@ if (!("agentBrowser" in globalThis)) {
   installGuard();
   watchClipboard();
   startWatching();
+  pauseWhenLeaving();
   onLateWork((step) => emit("lateWork", String(step)));
   syncMarks();
 }

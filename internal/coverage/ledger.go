@@ -1,0 +1,167 @@
+package coverage
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"agent-browser/internal/base/git"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/source"
+)
+
+// Past this many bytes of scripts, those that have been saved are forgotten, and read again if a page loads them.
+const mostRemembered = 128 << 20
+
+// Ledger gathers what has run in all the sessions of one process, and saves it in the project's Store.
+type Ledger struct {
+	files projectFiles
+	// saving keeps a Save from returning while an earlier one still writes.
+	saving sync.Mutex
+
+	mu sync.Mutex
+	// scripts holds one entry for each text that a page has compiled.
+	scripts    map[string]func() *Script
+	remembered int
+	unsaved    map[*Script]bool
+	// runs is all that has been saved, if KeepRuns was called.
+	runs map[string]Record
+}
+
+// NewLedger returns nil outside git, where no file is known to be the project's.
+func NewLedger(project home.Project) *Ledger {
+	if !git.Folder(project.Root).IsInRepository() {
+		return nil
+	}
+	return &Ledger{files: projectFiles{Store: Store{project}}, scripts: map[string]func() *Script{}, unsaved: map[*Script]bool{}}
+}
+
+// Compiled is a script that a page has compiled.
+type Compiled struct {
+	URL, MapURL string
+	// Hash is the same for scripts with the same text.
+	Hash     string
+	IsInline bool
+	// Read asks the browser for the text without waiting, and returns a function that waits for it.
+	Read func() func(context.Context) (string, error)
+	// Maps fetches a source map.
+	Maps source.Scripts
+}
+
+// Script returns a function that waits until the script has been tied to the project's files, and gives nil if it holds none.
+// It does not wait itself, so that the text is asked for before the page can leave.
+func (l *Ledger) Script(ctx context.Context, compiled Compiled) func() *Script {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	key := compiled.Hash + compiled.URL
+	if known := l.scripts[key]; known != nil {
+		return known
+	}
+	if l.remembered > mostRemembered {
+		l.scripts, l.remembered = map[string]func() *Script{}, 0
+	}
+	read, loaded := compiled.Read(), time.Now()
+	l.scripts[key] = sync.OnceValue(func() *Script {
+		script, err := l.tie(ctx, compiled, read, loaded)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.remembered += len(key); script != nil {
+			l.remembered += 4 * len(script.text)
+			l.unsaved[script] = true
+		} else if err != nil {
+			delete(l.scripts, key)
+		}
+		return script
+	})
+	return l.scripts[key]
+}
+
+func (l *Ledger) tie(ctx context.Context, compiled Compiled, read func(context.Context) (string, error), loaded time.Time) (*Script, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	resolver := source.Resolver{Scripts: compiled.Maps, Root: l.files.Project.Root}
+	mapped, isMapped := resolver.Originals(ctx, compiled.URL, compiled.MapURL)
+	text, err := read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var own []source.Original
+	for _, original := range mapped {
+		if l.files.place(ctx, &original, loaded) {
+			own = append(own, original)
+		}
+	}
+	if !isMapped {
+		own = l.files.holding(ctx, text, compiled.URL, compiled.IsInline, loaded)
+	}
+	if len(own) == 0 {
+		return nil, ctx.Err()
+	}
+	return newScript(text, own), nil
+}
+
+// Count notes what the browser counted in a script. Thrown are the script's frames in the uncaught exceptions of the same period.
+func (l *Ledger) Count(script *Script, functions []Function, thrown []Position) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if script.count(functions, thrown); script.unsaved {
+		l.unsaved[script] = true
+	}
+}
+
+// Save writes what is new to the Store.
+func (l *Ledger) Save() error {
+	if l == nil {
+		return nil
+	}
+	l.saving.Lock()
+	defer l.saving.Unlock()
+	runs := map[string][]Record{}
+	l.mu.Lock()
+	for script := range l.unsaved {
+		for file, record := range script.records() {
+			runs[file.path] = append(runs[file.path], record)
+		}
+		script.unsaved = false
+	}
+	clear(l.unsaved)
+	l.mu.Unlock()
+	if len(runs) == 0 {
+		return nil
+	}
+	l.keep(runs)
+	return l.files.add(runs)
+}
+
+// KeepRuns makes the ledger remember all that runs from now on, for Runs.
+func (l *Ledger) KeepRuns() {
+	l.saving.Lock()
+	defer l.saving.Unlock()
+	l.runs = map[string]Record{}
+}
+
+func (l *Ledger) keep(runs map[string][]Record) {
+	if l.runs == nil {
+		return
+	}
+	for path, records := range runs {
+		if content, err := l.files.Source(path); err == nil {
+			whole := newRecord(hashLines(content), false)
+			for _, record := range append(records, l.runs[path]) {
+				whole.add(record)
+			}
+			l.runs[path] = whole
+		}
+	}
+}
+
+// Runs calls visit for each file that was loaded since KeepRuns, in the order of their paths. It follows Save.
+func (l *Ledger) Runs(visit func(path string, record Record)) {
+	l.saving.Lock()
+	defer l.saving.Unlock()
+	for _, path := range slices.Sorted(maps.Keys(l.runs)) {
+		visit(path, l.runs[path])
+	}
+}

@@ -1,0 +1,127 @@
+package verdict
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/coverage"
+	"agent-browser/internal/source"
+)
+
+var (
+	// A bundler or a compiler rewrites these, and maps nothing to them.
+	rewritten = lazy.Regexp(`^\s*(import\b|export\s*[{*]|\}\s*from\b|['"]use \w+['"])|\b(define[A-Z]\w*|withDefaults|\$props)[(<]`)
+	acts      = lazy.Regexp(`[(=]|\+\+|--|\b(return|throw|break|continue|delete|await|yield)\b`)
+)
+
+// token is a place in a script from which code is generated, and that code.
+type token struct {
+	place
+	code string
+}
+
+// tokens are in the order of the source. Comments and types have none.
+type tokens []token
+
+// tokensOf compiles a script to learn what in it is code. Of one that does not compile, every word is.
+func tokensOf(script, path string) (all tokens) {
+	loader := api.LoaderJSX
+	if strings.HasSuffix(path, ".tsx") {
+		loader = api.LoaderTSX
+	} else if strings.HasSuffix(path, "ts") {
+		loader = api.LoaderTS
+	}
+	compiled := api.Transform(script, api.TransformOptions{
+		Loader: loader, JSX: api.JSXPreserve, MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
+		Sourcefile: "source", Charset: api.CharsetUTF8, TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
+	})
+	mappings, err := source.Mappings(compiled.Map)
+	if err != nil {
+		words, _ := wordsOf(coverage.Lines(script))
+		for _, word := range words {
+			all = append(all, token{place{word.line, word.Column}, word.Text})
+		}
+		return all
+	}
+	code := coverage.Units(string(compiled.Code))
+	starts := []int{0}
+	for line := range strings.Lines(code) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	end := len(code)
+	for _, m := range slices.Backward(mappings) {
+		start := min(starts[m.Line]+m.Column, end)
+		// A line of a template string is mapped to the string's start.
+		if at := (place{m.SourceLine, m.SourceColumn}); len(all) > 0 && all[len(all)-1].place == at {
+			all[len(all)-1].code = code[start:end] + all[len(all)-1].code
+		} else {
+			all = append(all, token{at, code[start:end]})
+		}
+		end = start
+	}
+	slices.SortStableFunc(all, func(a, b token) int { return a.compare(b.place) })
+	return all
+}
+
+func (p place) compare(other place) int { return cmp.Or(p.line-other.line, p.column-other.column) }
+
+// holding finds the token that a word is part of. There is none for a word of a comment or a type.
+func (all tokens) holding(at place, word coverage.Word) (place, bool) {
+	next, isStart := slices.BinarySearchFunc(all, at, token.compare)
+	if isStart {
+		return at, true
+	}
+	if next == 0 {
+		return at, false
+	}
+	before := all[next-1]
+	// A keyword or an operator is printed with the token before it or after it.
+	for _, near := range all[next-1 : min(next+1, len(all))] {
+		if (near == before || near.line == at.line) && slices.ContainsFunc(coverage.Words(near.code), func(other coverage.Word) bool { return other.Text == word.Text }) {
+			if before.line == at.line || near != before {
+				return at, true
+			}
+			return before.place, word.IsName() || next < len(all) && all[next].line == at.line
+		}
+	}
+	return at, false
+}
+
+func (f *file) judgeScript(record coverage.Record, at place, word coverage.Word) outcome {
+	start, isCode := f.tokens.holding(at, word)
+	switch line := record[at.line]; {
+	case !isCode || isComment(f.lines[at.line], at.column) && start != at:
+		return notCode
+	case !line.Loaded:
+		return neverRan
+	case len(record[start.line].Points) > 0:
+		return ranIf(record[start.line].RanAt(start.column))
+	case len(line.Points) > 0:
+		return ranIf(line.RanAt(at.column))
+	case rewritten().MatchString(f.lines[start.line]):
+		return ran
+	case acts().MatchString(f.lines[start.line]):
+		return neverRan // the bundler has dropped it
+	}
+	// The line goes on with what an earlier one began.
+	for earlier := start.line - 1; earlier >= 0; earlier-- {
+		if points := record[earlier].Points; len(points) > 0 {
+			return ranIf(points[len(points)-1].Ran)
+		} else if rewritten().MatchString(f.lines[earlier]) {
+			return ran
+		} else if acts().MatchString(f.lines[earlier]) {
+			break
+		}
+	}
+	return neverRan
+}
+
+// isComment keeps a comment that repeats a word of the code before it from passing for that code.
+func isComment(line string, column int) bool {
+	start := strings.TrimSpace(line[:column])
+	return strings.HasPrefix(start, "//") || strings.HasPrefix(start, "/*") || strings.HasPrefix(start, "*")
+}
