@@ -29,9 +29,9 @@ type Changes struct {
 
 func silentChange(was, now *Node) string {
 	switch {
-	case was.hasState("checked") && !now.hasState("checked") && !now.hasState("mixed"):
+	case was.HasState("checked") && !now.HasState("checked") && !now.HasState("mixed"):
 		return "now unchecked"
-	case was.hasState("disabled") && !now.hasState("disabled"):
+	case was.HasState("disabled") && !now.HasState("disabled"):
 		return "now enabled"
 	case was.holdsValue() && !now.holdsValue():
 		return "now empty"

@@ -19,10 +19,17 @@ func (n *Node) Line(longest int) string {
 	if n.Name != "" {
 		out.WriteString(" " + text.Quote(text.Clip(n.Name, longest)))
 	}
+	if len(n.States) > 0 {
+		out.WriteString(" (" + n.StatesText(longest) + ")")
+	}
+	return out.String()
+}
+
+// StatesText writes the node's states, with their values cut to longest characters.
+func (n *Node) StatesText(longest int) string {
+	var out strings.Builder
 	for i, state := range n.States {
-		if i == 0 {
-			out.WriteString(" (")
-		} else {
+		if i > 0 {
 			out.WriteByte(' ')
 		}
 		fmt.Fprint(&out, state[0])
@@ -35,13 +42,11 @@ func (n *Node) Line(longest int) string {
 			fmt.Fprint(&out, "=", state[1])
 		}
 	}
-	if len(n.States) > 0 {
-		out.WriteByte(')')
-	}
 	return out.String()
 }
 
-func (n *Node) hasState(name string) bool {
+// HasState says whether the node has a state of that name.
+func (n *Node) HasState(name string) bool {
 	return slices.ContainsFunc(n.States, func(state page.State) bool { return state[0] == name })
 }
 

@@ -31,4 +31,4 @@ func (v *View) Changes(baseline, t *Tree) Changes {
 	return found
 }
 
-func (n *Node) holdsValue() bool { return n.hasState("value") || n.hasState("filled") }
+func (n *Node) holdsValue() bool { return n.HasState("value") || n.HasState("filled") }

@@ -79,7 +79,7 @@ func (a Auditor) Run(ctx context.Context, plan Plan) (outcome Outcome, err error
 	if err != nil {
 		return outcome, err
 	}
-	block, err := BlockWrites(ctx, s)
+	block, err := BlockWrites(ctx, s, nil)
 	if err != nil {
 		return outcome, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -35,9 +36,16 @@ type Block struct{ session *session.Session }
 
 // BlockWrites cancels every request other than GET, HEAD, OPTIONS and GraphQL queries, and every WebSocket message other than a heartbeat.
 // It covers all of the session's tabs and frames, also those that load later, until End. The page sees a cancelled request fail.
-func BlockWrites(ctx context.Context, s *session.Session) (*Block, error) {
+// Acts, unless it is nil, names the URLs at which even a GET changes something.
+func BlockWrites(ctx context.Context, s *session.Session, acts func(address string) bool) (*Block, error) {
+	isWrite := func(request intercept.Write) bool {
+		if request.Method == http.MethodPost {
+			return !graphql.OnlyQueries(request.Body)
+		}
+		return !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method) || acts != nil && acts(request.URL)
+	}
 	block := &Block{s}
-	if err := s.Browser.Requests.BlockWrites(ctx, graphql.OnlyQueries); err != nil {
+	if err := s.Browser.Requests.BlockWrites(ctx, isWrite); err != nil {
 		return nil, errors.Join(err, block.End(ctx))
 	}
 	return block, nil

@@ -10,6 +10,7 @@ import (
 	"agent-browser/internal/flow/recording"
 	"agent-browser/internal/host"
 	"agent-browser/internal/report"
+	"agent-browser/internal/secret"
 	"agent-browser/internal/target"
 	"agent-browser/session"
 	"agent-browser/state"
@@ -26,7 +27,13 @@ type Call struct {
 	Timeout, Limit time.Duration
 	// Report starts from the command's flags, and a Reporter may add to it.
 	Report report.Options
+	// Dispatcher runs other commands, for one that is built from them. Secrets gathers those of the sessions that they use.
+	Dispatcher Runner
+	Secrets    secret.Masker
+	// Progress says how far a long command has got. It must not wait.
+	Progress func(status string)
 
+	commands  Registry
 	spec      Spec
 	size      Size
 	concealed []Concealed
@@ -47,6 +54,9 @@ func (c *Call) View() *state.View {
 
 // Session is the session's browser context.
 func (c *Call) Session() *session.Session { return c.View().Session }
+
+// RequestOf wraps another command, which the same caller is to run.
+func (c *Call) RequestOf(command any) Request { return c.Request(c.commands.SpecOf(command), command) }
 
 // Paths completes the caller's URLs.
 func (c *Call) Paths() urls.Resolver {

@@ -31,7 +31,10 @@ type NamesSession interface {
 
 // Run implements Runner.
 func (d Dispatcher) Run(ctx context.Context, request Request) Reply {
-	c := &Call{Caller: request.Caller, Host: d.Host, SessionName: request.Session}
+	c := &Call{Caller: request.Caller, Host: d.Host, SessionName: request.Session, Dispatcher: d, commands: d.Commands, Progress: request.OnProgress}
+	if c.Progress == nil {
+		c.Progress = func(string) {}
+	}
 	var result Result
 	err := fault.Catch(func() error {
 		command, err := c.prepare(d.Commands, request)

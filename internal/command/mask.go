@@ -77,6 +77,7 @@ func (c *Call) maskingPolicy(ctx context.Context, callers []string, failure erro
 			}
 		}
 	}
+	known.Inherit(&c.Secrets)
 	for _, value := range c.argumentSecrets {
 		known.Remember(value)
 	}

@@ -75,6 +75,8 @@ type Request struct {
 	JSON bool `json:"json"`
 	// Strict makes every report fail on a new error, as in a flow.
 	Strict bool `json:"strict,omitempty"`
+	// OnProgress, if set, is told how far a long command has got.
+	OnProgress func(status string) `json:"-"`
 	// Secrets are the values of a flow's variables, which are masked even where the page shows them.
 	Secrets []string `json:"-"`
 }

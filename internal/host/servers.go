@@ -90,6 +90,18 @@ func (s *Slot) Serve(ctx context.Context, options devserver.Options) error {
 	return err
 }
 
+// ShareServer gives the dev server that one of two sessions has to the other too.
+func (s *Slot) ShareServer(other *Slot) {
+	for _, pair := range [][2]*Slot{{s, other}, {other, s}} {
+		if server := pair[0].Server(); server != nil && pair[1].Server() == nil {
+			s.host.servers.mu.Lock()
+			s.host.servers.users[server]++
+			s.host.servers.mu.Unlock()
+			pair[1].setServer(server)
+		}
+	}
+}
+
 func (s *Slot) setServer(server *devserver.Server) {
 	s.host.locked(func() {
 		// A session that has ended keeps none.

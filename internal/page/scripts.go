@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls AuditCalls TimingCalls Renders request response Notice Inspected Maker ComponentData Listener Handler StyleFacts Pretence FileOffer
+//go:generate go run agent-browser/internal/dev/typegen generated/protocol.ts Calls stepCalls AuditCalls CrawlCalls TimingCalls Renders request response Notice Inspected Maker ComponentData Listener Handler StyleFacts Pretence FileOffer
 //go:generate go run agent-browser/internal/dev/bundle script src/hook/main.ts generated/hook.js
 //go:generate go run agent-browser/internal/dev/bundle script src/agent/main.ts generated/agent.js
 //go:generate go run agent-browser/internal/dev/bundle script src/audit/main.ts generated/audit.js

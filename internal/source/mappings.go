@@ -80,4 +80,3 @@ func (m *sourceMap) originals(offset position, pathOf func(string) string) (all 
 	})
 	return append(all, slices.DeleteFunc(own, func(o Original) bool { return o.Mappings == nil })...), err
 }
-

@@ -23,8 +23,13 @@ func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
 // SetCookie sets a cookie that lasts as long as the context.
 func (c *Context) SetCookie(ctx context.Context, cookie Cookie) error {
 	cookie.Expires = -1
+	return c.CopyCookies(ctx, []Cookie{cookie})
+}
+
+// CopyCookies sets cookies as another context has them.
+func (c *Context) CopyCookies(ctx context.Context, cookies []Cookie) error {
 	return c.do(ctx, func() error {
-		return c.lease.Playwright.AddCookies([]playwright.OptionalCookie{cdp.Decode[playwright.OptionalCookie](cdp.Raw(cookie))})
+		return c.lease.Playwright.AddCookies(cdp.Decode[[]playwright.OptionalCookie](cdp.Raw(cookies)))
 	})
 }
 

@@ -3,8 +3,6 @@ package intercept
 import (
 	"context"
 	"errors"
-	"net/http"
-	"slices"
 
 	"agent-browser/internal/browser/chromium"
 )
@@ -21,8 +19,8 @@ type Write struct {
 
 // writeBlock is guarded by Interceptor.mu.
 type writeBlock struct {
-	onlyReads func(body string) bool
-	blocked   []Write
+	isWrite func(Write) bool
+	blocked []Write
 }
 
 func (b *writeBlock) note(write Write) {
@@ -33,18 +31,18 @@ func (b *writeBlock) note(write Write) {
 
 // stops says whether a request is to be blocked, and then notes it.
 func (b *writeBlock) stops(request *chromium.PausedRequest) bool {
-	isSafe := slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, request.Method)
-	if b == nil || isSafe || request.Method == http.MethodPost && b.onlyReads(request.Body) {
+	write := Write{request.Method, request.URL, request.Body}
+	if b == nil || !b.isWrite(write) {
 		return false
 	}
-	b.note(Write{request.Method, request.URL, request.Body})
+	b.note(write)
 	return true
 }
 
-// BlockWrites cancels socket messages, and each request that may change something, until AllowWrites.
-// A POST passes if onlyReads says so of its body, and a request that a mock answers never leaves the browser anyway.
-func (i *Interceptor) BlockWrites(ctx context.Context, onlyReads func(body string) bool) error {
-	if err := i.change(ctx, func() { i.writes = &writeBlock{onlyReads: onlyReads} }); err != nil {
+// BlockWrites cancels socket messages, and each request of which isWrite says so, until AllowWrites.
+// A request that a mock answers never leaves the browser anyway.
+func (i *Interceptor) BlockWrites(ctx context.Context, isWrite func(Write) bool) error {
+	if err := i.change(ctx, func() { i.writes = &writeBlock{isWrite: isWrite} }); err != nil {
 		return err
 	}
 	return i.boundContext().BlockSockets(ctx, true)

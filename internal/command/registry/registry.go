@@ -13,6 +13,7 @@ import (
 	"agent-browser/internal/command/profiles"
 	"agent-browser/internal/command/sessions"
 	"agent-browser/internal/command/tabs"
+	"agent-browser/internal/crawl"
 	"agent-browser/internal/host"
 )
 
@@ -30,6 +31,7 @@ var Dispatched = command.Registry{
 	command.Declare((*observe.Console).Run, "console", command.NeedsSession, "List console messages.", "console --level warning").InFlows(command.Reads),
 	command.Declare((*observe.Network).Run, "network", command.NeedsSession, "List requests, or show one in full.", "network --status 5xx").InFlows(command.Reads),
 	command.Declare((*observe.Logs).Run, "logs", command.NeedsSession, "Print the output of the --serve process.", "logs --last 20").InFlows(command.Reads),
+	command.Declare((*crawl.Crawl).Run, "crawl", command.NeedsDaemon, "Visit every page that links reach, and list the problems.", "crawl --click"),
 	command.Declare((*observe.Coverage).Run, "coverage", command.NeedsNothing, "List the changed lines that have not run in a browser.", "coverage --base main").Within(time.Minute),
 	command.Declare((*environment.Mock).Run, "mock", command.NeedsSession, "Answer requests in the server's place.", "mock 'POST /api/tasks' --status 500").InFlows(command.Changes),
 	command.Declare((*environment.Emulate).Run, "emulate", command.NeedsSession, "Set media, network, CPU, place, time, permissions, passkeys.", "emulate --color-scheme dark").InFlows(command.Changes),

@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"wait"},
 	{"actions", "internal/audit", "internal/perf"},
 	{"internal/host"},
-	{"internal/command"},
+	{"internal/command", "internal/crawl"},
 	{"internal/frontend/argv", "internal/setup"},
 	{"internal/flow"},
 	{"internal/frontend"},

@@ -103,7 +103,9 @@ func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
 	if !isLocal {
 		defer tellOfWaiting(invocation, term)()
 		// A signal ends this process, and the daemon takes the hang-up as its cue to cancel.
-		return client.Run(context.Background(), caller.Request(invocation.Spec, invocation.Command))
+		request := caller.Request(invocation.Spec, invocation.Command)
+		request.OnProgress = term.SetStatus
+		return client.Run(context.Background(), request)
 	}
 	ctx, stop := interruptible()
 	defer stop()

@@ -56,7 +56,7 @@ func (c Client) run(ctx context.Context, request command.Request) (reply command
 	defer giveUp(nil)
 	defer watchDaemon(ctx, paths(dir), request.Timeout(), giveUp)()
 	for deadline := time.Now().Add(2 * handoverLimit); time.Now().Before(deadline) && ctx.Err() == nil; {
-		if reply, err = send(ctx, paths(dir), body); !errors.Is(err, errNobodyThere) {
+		if reply, err = send(ctx, paths(dir), body, request.OnProgress); !errors.Is(err, errNobodyThere) {
 			return reply, causeOf(ctx, err)
 		}
 		if spec.Needs == command.NeedsDaemon {
@@ -115,7 +115,7 @@ func socketFailure(err error) error {
 	return failure.WithHint("a sandbox may forbid Unix sockets: allow them, run outside it, or register `agent-browser mcp` as an MCP server")
 }
 
-func send(ctx context.Context, at paths, body []byte) (reply command.Reply, err error) {
+func send(ctx context.Context, at paths, body []byte, onProgress func(string)) (reply command.Reply, err error) {
 	conn, err := dial(ctx, at)
 	if err != nil {
 		return reply, err
@@ -131,7 +131,13 @@ func send(ctx context.Context, at paths, body []byte) (reply command.Reply, err 
 		return reply, errNobodyThere
 	}
 	build := buildID() // while the daemon works
-	response, err := http.ReadResponse(bufio.NewReader(conn), request)
+	answers := bufio.NewReader(conn)
+	response, err := http.ReadResponse(answers, request) //nolint:bodyclose // an interim answer has no body
+	for ; err == nil && response.StatusCode == http.StatusProcessing; response, err = http.ReadResponse(answers, request) {
+		if onProgress != nil {
+			onProgress(response.Header.Get(progressHeader))
+		}
+	}
 	if err == nil {
 		defer func() { _ = response.Body.Close() }()
 		if response.StatusCode == http.StatusServiceUnavailable {

@@ -29,8 +29,9 @@ import (
 const Argument = "__daemon"
 
 const (
-	buildHeader = "Agent-Browser-Build"
-	readyLine   = "ready\n"
+	buildHeader    = "Agent-Browser-Build"
+	progressHeader = "Agent-Browser-Progress"
+	readyLine      = "ready\n"
 	// The command that started us may have been killed before it asked for anything.
 	firstRequestLimit = 10 * time.Second
 	// An earlier daemon may still be stopping its browser.
@@ -195,6 +196,13 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) command.Reply {
 	}
 	if err != nil {
 		return command.NewReply("", nil, fault.New(fault.Usage, "the daemon cannot read the request: %v", err).WithHint("run `agent-browser close --all`, then retry"), true)
+	}
+	var telling sync.Mutex
+	request.OnProgress = func(status string) {
+		telling.Lock()
+		defer telling.Unlock()
+		w.Header().Set(progressHeader, status)
+		w.WriteHeader(http.StatusProcessing)
 	}
 	return command.Dispatcher{Commands: registry.Dispatched, Host: s.host}.Run(r.Context(), request)
 }
