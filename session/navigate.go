@@ -15,6 +15,7 @@ import (
 const (
 	// A dev server that was just started needs a moment to listen.
 	refusedPortPatience = 10 * time.Second
+	fragmentLimit       = 3 * time.Second
 	refusedPortPause    = 100 * time.Millisecond
 )
 
@@ -24,11 +25,17 @@ func (t *Tab) Open(ctx context.Context, address string) error {
 	s.update(func() { t.leaving = true })
 	defer s.update(func() { t.leaving = false })
 	before := t.Location()
+	var arrivals int
+	s.read(func() { arrivals = t.arrivals })
 	if err := t.navigate(ctx, address, refusedPortPatience); err != nil {
 		return err
 	}
 	// A URL that differs only in its fragment keeps the document.
 	if strings.Contains(address, "#") && t.Location().Document == before.Document {
+		// The browser answers before the page has moved, and would reload the old URL.
+		moving, cancel := context.WithTimeout(ctx, fragmentLimit)
+		defer cancel()
+		_ = s.await(moving, func() bool { return t.arrivals != arrivals || t.blocked() != nil || t.main().url == address }) // a download moves nothing
 		return t.Reload(ctx)
 	}
 	return nil

@@ -36,7 +36,9 @@ func (c *Call) reportOptions(command any, request Request) report.Options {
 	if len(c.Settings.IgnoreErrors) > 0 {
 		matches, _ := config.Matcher(c.Settings.IgnoreErrors) // checked when the settings were read
 		// A pattern may have been copied from a masked report.
-		options.Ignore = func(headline string) bool { return matches(headline) || matches(c.Session().Secrets.Text(headline)) }
+		options.Ignore = func(headline string) bool {
+			return matches(headline) || c.View() != nil && matches(c.Session().Secrets.Text(headline))
+		}
 	}
 	if len(c.Settings.IgnoreFindings) > 0 {
 		matches, _ := config.Matcher(c.Settings.IgnoreFindings) // checked when the settings were read

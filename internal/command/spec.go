@@ -63,7 +63,7 @@ type Spec struct {
 	New   func() any
 	// Fields lists its arguments and flags.
 	Fields func() []flags.Field
-	// Result is the type of its answer, or nil for a Local.
+	// Result is the type of its answer, or nil for a Local that is not served.
 	Result reflect.Type
 
 	run func(ctx context.Context, command any, c *Call) (Result, error)
@@ -127,6 +127,16 @@ func DeclareLocal[T any, P interface {
 	Local
 }](name, help, example string) Spec {
 	return newSpec[T](name, NeedsTerminal, help, example)
+}
+
+// DeclareServed makes the Spec of a Local that HTTP, MCP and scripts offer too, and that answers with an R.
+func DeclareServed[T any, R Result, P interface {
+	*T
+	Local
+}](name, help, example string) Spec {
+	spec := DeclareLocal[T, P](name, help, example)
+	spec.Result = reflect.TypeFor[R]()
+	return spec
 }
 
 // InFlows gives the command its role in flows.

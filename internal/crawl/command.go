@@ -15,6 +15,7 @@ import (
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/command"
 	"agent-browser/internal/crawl/baseline"
+	"agent-browser/wait"
 )
 
 const (
@@ -59,6 +60,9 @@ func (o *Crawl) Run(ctx context.Context, c *command.Call) (*Result, error) {
 	start, err := o.start(c)
 	if err != nil {
 		return nil, err
+	}
+	if c.View() != nil {
+		wait.Rebuild(ctx, c.Session(), c.Host.Saves, c.Limit) // a page that is loaded during a longer build waits for it
 	}
 	cr := newCrawler(c, o.Flags, start)
 	file := home.Resolve(c.Dir, o.Baseline)

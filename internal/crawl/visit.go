@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -148,23 +149,24 @@ func (w *worker) noteFiles(ctx context.Context, v *visit) {
 // readNodes reads the top of a page for a baseline, with its secrets masked.
 func readNodes(ctx context.Context, view *state.View, tree *state.Tree) ([]baseline.Node, error) {
 	lines, top := tree.Nodes[:min(len(tree.Nodes), mostNodes)], tree.Documents()[0]
-	ids, nodes := make([]int, len(lines)), make([]baseline.Node, len(lines))
+	asked, nodes := make([]page.TreeLine, len(lines)), make([]baseline.Node, len(lines))
 	for i := range lines {
 		if element := lines[i].Element(); element.Document == top {
-			ids[i] = element.ID
+			asked[i] = page.TreeLine{ID: element.ID, Name: lines[i].Name}
 		}
 	}
 	calls, err := crawlCalls(ctx, top)
 	if err != nil {
 		return nil, err
 	}
-	looks, err := calls.Looks(ctx, ids)
+	looks, err := calls.Looks(ctx, asked)
 	view.Session.RememberCookies(ctx)
 	mask := view.Session.Secrets.Finder().Text
 	for i, look := range looks {
-		facts := map[string]string{baseline.X: strconv.Itoa(look.X), baseline.Y: strconv.Itoa(look.Y), baseline.Width: strconv.Itoa(look.Width), baseline.Height: strconv.Itoa(look.Height)}
-		for name, value := range look.Styles {
-			facts[name] = value
+		facts := map[string]string{}
+		if look != nil {
+			facts = map[string]string{baseline.X: strconv.Itoa(look.X), baseline.Y: strconv.Itoa(look.Y), baseline.Width: strconv.Itoa(look.Width), baseline.Height: strconv.Itoa(look.Height)}
+			maps.Copy(facts, look.Styles)
 		}
 		if lines[i].Kind != "" || len(lines[i].States) > 0 {
 			// Two crawls may find the app on different ports.

@@ -24,6 +24,7 @@ type Test struct {
 	Shard   string   `placeholder:"I/N" help:"Run only the Ith of N parts."`
 	Repeat  int      `placeholder:"N" help:"Run each N times."`
 	results.Reports
+	LCOV            string   `name:"lcov" placeholder:"FILE" help:"Write which of the project's lines ran in the browser."`
 	UpdateBaselines bool     `help:"Accept the pictures of screenshot --baseline."`
 	Connect         string   `placeholder:"URL" help:"Use a Playwright server's browser."`
 	CDPHeader       []string `sep:"none" placeholder:"'NAME: VALUE'" help:"A header for --connect."`
@@ -82,9 +83,17 @@ func (t *Test) run(ctx context.Context, here command.Surroundings) (*results.Sum
 		return nil, err
 	}
 	defer stage.Close()
+	if t.LCOV != "" {
+		if err := stage.keepCoverage(t.LCOV); err != nil {
+			return nil, err
+		}
+	}
 	total := suite.Len() * max(t.Repeat, 1)
 	defer here.Terminal.Progress("running " + text.Count(total, "flow"))()
 	summary, err := suite.Run(ctx, stage, Options{Workers: t.Workers, Repeat: t.Repeat, UpdateBaselines: t.UpdateBaselines, Evidence: t.Evidence(), OnResult: t.progress(here, total)})
+	if t.LCOV != "" && err == nil {
+		err = stage.writeCoverage(ctx, t.LCOV)
+	}
 	return summary, cmp.Or(err, stage.Failure())
 }
 

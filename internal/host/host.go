@@ -253,7 +253,7 @@ func (h *Host) Close(reason string) {
 }
 
 // YieldToBrowser suits a process that mostly waits for a browser, whose cores idle threads and a busy collector would take.
-func YieldToBrowser() {
+var YieldToBrowser = sync.OnceFunc(func() {
 	runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)/2))
 	debug.SetGCPercent(200)
-}
+})

@@ -13,8 +13,14 @@ var crawlBundle string
 type CrawlCalls struct {
 	// Links lists the document's links, hidden ones too.
 	Links func(ctx context.Context) ([]Link, error)
-	// Looks measures elements, and reads their main styles.
-	Looks func(ctx context.Context, ids []int) ([]Look, error)
+	// Looks measures lines of the tree, and reads their main styles. A line that only groups others has none.
+	Looks func(ctx context.Context, lines []TreeLine) ([]*Look, error)
+}
+
+// TreeLine is enough of a Node to find what draws it.
+type TreeLine struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
 }
 
 // Link is where a link leads, and what it says.

@@ -183,6 +183,24 @@ func GatherErrors(ctx context.Context, s *session.Session, options Options, take
 	return found
 }
 
+// Headlines names the first errors of the current page, whether they have been reported or not. It needs no turn, and changes nothing.
+func Headlines(s *session.Session, options Options) (lines []string) {
+	const most = 3
+	tab, err := s.Current()
+	if err != nil {
+		return nil
+	}
+	at := tab.Location()
+	var problems []journal.Problem
+	s.Journal(func(j *journal.Journal) { problems, _ = j.Problems(at.Document, false) })
+	for _, problem := range problems {
+		if entry := entryOf(problem, longestExcerpt); problem.Document == at.Document && !entry.Mocked && !options.Ignores(entry) && len(lines) < most {
+			lines = append(lines, entry.Headline(at.URL))
+		}
+	}
+	return lines
+}
+
 func mapStacks(ctx context.Context, s *session.Session, found Errors) {
 	var entries []*Entry
 	for _, list := range [][]Entry{found.Console, found.Network} {

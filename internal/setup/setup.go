@@ -30,11 +30,13 @@ var Specs = command.Registry{
 
 // Setup installs what is missing. It can be run again at any time.
 type Setup struct {
-	WithDeps bool     `help:"Also use the system's package manager, for a browser or its libraries."`
-	Agent    []string `placeholder:"NAME" help:"Also install the skill for codex, opencode, cursor, gemini, copilot, pi, dsh or all."`
-	Global   bool     `help:"Install the skill for the user, not the project."`
-	Force    bool     `help:"Overwrite a skill that was edited."`
-	NoSkill  bool     `help:"Install no skill."`
+	WithDeps   bool     `help:"Also use the system's package manager, for a browser or its libraries."`
+	Agent      []string `placeholder:"NAME" help:"Also install the skill for codex, opencode, cursor, gemini, copilot, pi, dsh or all."`
+	Global     bool     `help:"Install the skill for the user, not the project."`
+	Force      bool     `help:"Overwrite a skill that was edited."`
+	NoSkill    bool     `help:"Install no skill."`
+	Hook       bool     `help:"Also register a stop hook, which tells an agent of changed code that never ran."`
+	RemoveHook bool     `help:"Remove that hook, and do nothing else."`
 	command.Output
 }
 
@@ -82,12 +84,17 @@ func (s *Setup) Check() error {
 			return fault.New(fault.Usage, "%s is not an agent that setup knows", text.Quote(name)).WithHint("%s", text.DidYouMean(name, names, "it knows "+strings.Join(names, ", ")))
 		}
 	}
-	return nil
+	return s.checkHook()
 }
 
 // RunLocally implements command.Local.
 func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (command.Result, error) {
 	var done findings
+	if s.Hook || s.RemoveHook {
+		if err := s.changeHooks(here, &done); err != nil || s.RemoveHook {
+			return done, err
+		}
+	}
 	// The skill comes first, since it needs no network.
 	if !s.NoSkill {
 		if err := s.installSkills(here, &done); err != nil {

@@ -38,6 +38,9 @@ func Write(path string, data []byte) error { return write(path, data, 0o700, 0o6
 // WriteShared is Write for a file that holds no secret, and may be committed.
 func WriteShared(path string, data []byte) error { return write(path, data, 0o755, 0o644) }
 
+// WriteAs is Write with the permissions given.
+func WriteAs(path string, data []byte, mode fs.FileMode) error { return write(path, data, 0o755, mode) }
+
 func write(path string, data []byte, dirMode, fileMode fs.FileMode) error {
 	// The new file takes the place of what a link points to, not of the link.
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {

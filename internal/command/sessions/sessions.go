@@ -97,6 +97,8 @@ type Description struct {
 	Daemon   *host.Daemon `json:"daemon"`
 	Current  *Info        `json:"current"`
 	Sessions int          `json:"sessions"`
+	// Errors are the first of those that the current page has had, without the mocked ones.
+	Errors []string `json:"errors,omitempty"`
 }
 
 // Text has a line for each fact.
@@ -116,7 +118,7 @@ func (s *Description) Text() string {
 	if about.Sandbox != "" {
 		lines = append(lines, "Sandbox: "+about.Sandbox)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, s.Errors...), "\n")
 }
 
 // Run implements the command.
@@ -134,6 +136,7 @@ func (*Status) Run(_ context.Context, c *command.Call) (*Description, error) {
 	if info, started := infoOf(slot); started {
 		result.Current = &info
 		_, err = slot.View().Session.Current()
+		result.Errors = report.Headlines(slot.View().Session, c.Report)
 	}
 	return result, err
 }

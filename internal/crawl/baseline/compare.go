@@ -25,7 +25,8 @@ var (
 	// Two loads in a row agree on these, and a load tomorrow does not.
 	moment = lazy.Regexp(`(?i)\b(\d{4}-\d\d-\d\d(T[\d:.]+Z?)?|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}|\d{1,2}:\d\d(:\d\d)?(\s?[ap]\.?m\.?)?|just now|(\d+|an?|a few|less than a) ?(second|minute|hour|day|week|month|year|sec|min|[smhd])s? ago|` +
 		`((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?,? )?(\d{1,2} )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d{1,4}(st|nd|rd|th)?(,? \d{4})?)\b`)
-	rgb = lazy.Regexp(`rgb\((\d+), (\d+), (\d+)\)`)
+	sizedByThemselves = []string{"button", "img", "checkbox", "radio", "switch", "tab"}
+	rgb               = lazy.Regexp(`rgb\((\d+), (\d+), (\d+)\)`)
 )
 
 func (n Node) String() string {
@@ -96,7 +97,7 @@ func Steady(first, second []Node) (nodes []Node) {
 // Changes says how a page differs from its baseline. What only follows from another change, as a box that another has pushed, is left out.
 func Changes(before, after []Node) (changes []string) {
 	pairs := align(before, after)
-	var sizes, moves []string
+	var sizes, ownSizes, moves []string
 	// A list whose content varies may hold anything, and gives what is around it any size.
 	varies := func(i int) bool {
 		return slices.ContainsFunc(pairs[max(0, i-1):min(len(pairs), i+2)], func(p pair) bool { return p.before != nil && p.before.Varies || p.after != nil && p.after.Varies })
@@ -114,21 +115,21 @@ func Changes(before, after []Node) (changes []string) {
 		default:
 			changes = append(changes, p.ofStyles()...)
 			if size := p.ofSize(); size != "" && !holdsChange(pairs, i) {
-				sizes = append(sizes, size)
+				if sizes = append(sizes, size); slices.Contains(sizedByThemselves, p.after.Role) {
+					ownSizes = append(ownSizes, size)
+				}
 			}
 			if move := p.ofPlace(); move != "" {
 				moves = append(moves, move)
 			}
 		}
 	}
-	// Text of another length changes the width of the columns and rows around it.
-	if len(changes) == 0 && !isLoose {
-		changes = moves[:min(len(moves), 1)]
-		if len(sizes) > 0 {
-			changes = sizes
-		}
-	} else if !isLoose {
-		changes = append(changes, sizes...)
+	// Text of another length changes the columns and rows around it.
+	if isLoose {
+		return slices.Compact(append(changes, ownSizes...))
+	}
+	if changes = append(changes, sizes...); len(changes) == 0 {
+		return moves[:min(len(moves), 1)]
 	}
 	return slices.Compact(changes)
 }

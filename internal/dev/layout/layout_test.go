@@ -32,6 +32,7 @@ var layers = [][]string{
 	{"internal/command", "internal/crawl"},
 	{"internal/frontend/argv", "internal/setup"},
 	{"internal/flow"},
+	{"internal/verify"},
 	{"internal/frontend"},
 	{"cmd", "examples", "internal/dev", "skills/reference"},
 }

@@ -15,9 +15,9 @@ import (
 	"slices"
 	"strings"
 
-	"agent-browser/internal/command/registry"
 	"agent-browser/internal/config"
 	"agent-browser/internal/frontend/argv"
+	"agent-browser/internal/frontend/daemon"
 	"agent-browser/internal/frontend/script"
 )
 
@@ -85,7 +85,7 @@ func (r Release) Pack(dir string) error {
 		"scripts": object{"postinstall": "node install.js"}, "engines": object{"node": ">=20"}, "optionalDependencies": platforms,
 	}, map[string][]byte{
 		command: append([]byte("#!/usr/bin/env node\n"), shim...), "install.js": installer, "README.md": readme,
-		"index.js": index, "index.d.ts": []byte(declarations(registry.Dispatched)), "commands.json": encode(script.Positionals(registry.Dispatched)),
+		"index.js": index, "index.d.ts": []byte(declarations(daemon.Served)), "commands.json": encode(script.Positionals(daemon.Served)),
 	})
 }
 

@@ -27,13 +27,14 @@ import (
 	"agent-browser/internal/host/devserver"
 	"agent-browser/internal/report"
 	"agent-browser/internal/setup"
+	"agent-browser/internal/verify/hook"
 )
 
 const noticeDelay = 1500 * time.Millisecond
 
 // Specs lists every command, in the order of the help.
 func Specs() command.Registry {
-	return slices.Concat(registry.Dispatched, registry.Local, flow.Specs, script.Specs, setup.Specs, httpapi.Specs, mcp.Specs, completionSpecs)
+	return slices.Concat(daemon.Served, registry.Local, hook.Specs, flow.Specs, script.Specs, setup.Specs, httpapi.Specs, mcp.Specs, completionSpecs)
 }
 
 // Main runs the program and returns its exit status.
@@ -109,7 +110,7 @@ func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	here := command.Surroundings{Caller: caller, Project: project, Terminal: term, Runner: client, Commands: registry.Dispatched}
+	here := daemon.Surroundings(caller, project, term)
 	result, err := local.RunLocally(ctx, here)
 	return here.Bound(command.NewReply("", result, err, *asJSON), local)
 }

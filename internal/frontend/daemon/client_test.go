@@ -20,7 +20,7 @@ func TestResetSocket(t *testing.T) {
 			_ = conn.Close()
 		}
 	}()
-	if _, err := send(t.Context(), at, []byte("{}")); !errors.Is(err, errNobodyThere) {
+	if _, err := send(t.Context(), at, []byte("{}"), nil); !errors.Is(err, errNobodyThere) {
 		t.Fatal(err)
 	}
 }

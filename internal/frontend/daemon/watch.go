@@ -27,7 +27,7 @@ func watchDaemon(ctx context.Context, at paths, timeout time.Duration, giveUp co
 		for ctx.Err() == nil {
 			probing, cancel := context.WithTimeout(ctx, silence)
 			// Any daemon refuses an empty request at once.
-			if _, err := send(probing, at, nil); errors.Is(err, context.DeadlineExceeded) {
+			if _, err := send(probing, at, nil, nil); errors.Is(err, context.DeadlineExceeded) {
 				giveUp(unresponsive(at))
 			}
 			cancel()

@@ -27,7 +27,7 @@ import (
 const mostImages = 4
 
 const instructions = "Verify the local app that you are building: open it, then act on the refs in the report. " +
-	"Each report waits for what the step set off, and shows what changed and any error."
+	"Each report waits for what the step set off, and shows what changed and any error. Finish a change with verify."
 
 // Specs lists the package's commands.
 var Specs = command.Registry{
@@ -75,10 +75,9 @@ func call(ctx context.Context, here command.Surroundings, called tool, encoded j
 	}
 	// The server outlives edits to the settings.
 	if _, tolerant := parsed.(command.IgnoresSettings); err == nil {
-		if here.Caller, here.Project, err = command.NewCallerIn(here.Dir); tolerant {
+		if here, err = here.In(here.Dir); tolerant {
 			err = nil
 		}
-		here.Runner = daemon.Client{Project: here.Project}
 	}
 	if err != nil {
 		return failed(err)
@@ -99,7 +98,7 @@ func call(ctx context.Context, here command.Surroundings, called tool, encoded j
 			return images(here.Send(ctx, "", parsed))
 		}
 	}
-	return answer(here.Runner.Run(ctx, here.Request(spec, parsed)))
+	return answer(here.Run(ctx, spec, parsed, "", command.CommonOf(parsed).JSON))
 }
 
 func failed(err error) *sdk.CallToolResult { return answer(command.NewReply("", nil, err, false)) }

@@ -10,8 +10,8 @@ import (
 	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/command"
-	"agent-browser/internal/command/registry"
 	"agent-browser/internal/frontend/argv"
+	"agent-browser/internal/frontend/daemon"
 	"agent-browser/internal/frontend/script"
 )
 
@@ -65,7 +65,7 @@ func toolFor(spec command.Spec, more string, keys ...string) tool {
 
 func tools() []tool {
 	spec := func(name string) command.Spec {
-		found, _ := registry.Dispatched.Lookup(name)
+		found, _ := daemon.Served.Lookup(name)
 		return found
 	}
 	var usages []string
@@ -84,11 +84,12 @@ func tools() []tool {
 		toolFor(spec("screenshot"), "", "fullPage", "target", "annotate"),
 		toolFor(spec("network"), "", "url", "status"),
 		toolFor(spec("eval"), ""),
+		toolFor(spec("verify"), "", "base", "baseURL", "click"),
 		toolFor(saved, "", "params", "list"),
 		toolFor(spec("close"), "", "all"),
 	}
 	var others []string
-	for _, other := range registry.Dispatched {
+	for _, other := range daemon.Served {
 		if !slices.ContainsFunc(own, func(t tool) bool { return t.Name == other.Name }) {
 			others = append(others, other.Usage())
 		}
@@ -106,7 +107,7 @@ func parseCommandLine(args map[string]json.RawMessage) (command.Spec, any, error
 	if json.Unmarshal(args["args"], &words) != nil {
 		return command.Spec{}, nil, fault.New(fault.Usage, "args must be a list of texts").WithHint(`as in ["tab", "list"]`)
 	}
-	invocation, err := argv.Parse(registry.Dispatched, words)
+	invocation, err := argv.Parse(daemon.Served, words)
 	if invocation.Help != "" {
 		return invocation.Spec, invocation.Help, nil
 	}

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"io"
 
+	"agent-browser/internal/base/terminal"
 	"agent-browser/internal/command"
-	"agent-browser/internal/command/registry"
 	"agent-browser/internal/frontend/daemon"
 )
 
@@ -27,7 +27,7 @@ func AnswerCall(in io.Reader, out io.Writer) error {
 	caller, project, err := command.NewCaller()
 	reply := command.NewReply("", nil, err, true)
 	if err == nil {
-		here := command.Surroundings{Caller: caller, Project: project, Runner: daemon.Client{Project: project}, Commands: registry.Dispatched}
+		here := daemon.Surroundings(caller, project, terminal.Into(io.Discard))
 		reply = (&process{here: here}).runCommand(ctx, m)
 	}
 	return json.NewEncoder(out).Encode(answerWith(m, reply))

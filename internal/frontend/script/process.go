@@ -185,7 +185,7 @@ func (p *process) runCommand(ctx context.Context, m message) command.Reply {
 		}
 	}
 	args, _ := json.Marshal(m.Args) // they came from JSON
-	return p.here.Runner.Run(ctx, p.here.RawRequest(spec, cmp.Or(m.Session, p.session), args, true))
+	return p.here.RunJSON(ctx, spec, cmp.Or(m.Session, p.session), args, true)
 }
 
 // lockedWriter lets both of the script's streams go to one buffer.

@@ -159,6 +159,11 @@ export interface ComponentData {
   state: Datum[];
 }
 
+export interface CrawlCalls {
+  links: () => Link[] | Promise<Link[]>;
+  looks: (lines: TreeLine[] | null) => Look | null[] | Promise<Look | null[]>;
+}
+
 export interface Datum {
   name: string;
   value: string;
@@ -279,6 +284,14 @@ export interface LateTimer {
   stack: string;
 }
 
+export interface Link {
+  url: string;
+  text: string;
+  download: boolean;
+  writes: boolean;
+  isAnchor: boolean;
+}
+
 export interface Listener {
   type: string;
   depth: number;
@@ -289,6 +302,14 @@ export interface Longhand {
   value: string;
   isAnimated: boolean;
   setBy: string[];
+}
+
+export interface Look {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  styles?: Record<string, string>;
 }
 
 export interface Maker {
@@ -522,6 +543,11 @@ export interface Timing {
 export interface TimingCalls {
   beginTiming: () => void | Promise<void>;
   endTiming: () => Timing | Promise<Timing>;
+}
+
+export interface TreeLine {
+  id: number;
+  name: string;
 }
 
 export interface Violation extends Group {

@@ -1,11 +1,10 @@
 // The crawl script: joins the agent of a document when a crawl visits it.
-import type { CrawlCalls, Link, Look } from "../../generated/protocol";
+import type { CrawlCalls, Link } from "../../generated/protocol";
 import { agent, extend } from "../agent/host";
+import { looks } from "./looks";
 
 const MOST_LINKS = 20000;
 const WRITES = "[data-method], [data-turbo-method], [data-confirm], [data-turbo-confirm], [hx-post], [hx-put], [hx-patch], [hx-delete]";
-const STYLES = ["color", "font-size", "font-weight", "font-style", "font-family", "text-decoration-line", "border-top-left-radius", "opacity"];
-const TRANSPARENT = "rgba(0, 0, 0, 0)";
 
 function links(): Link[] {
   const all = agent.allRoots().flatMap((root) => [...root.querySelectorAll<HTMLAnchorElement>("a[href], area[href]")]);
@@ -20,16 +19,4 @@ function links(): Link[] {
   });
 }
 
-function look(id: number): Look {
-  if (!agent.isPresent(id)) return { x: 0, y: 0, width: 0, height: 0 };
-  const el = agent.elementOf(id);
-  const [box, style] = [el.getBoundingClientRect(), getComputedStyle(el)];
-  const styles = Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name)]));
-  const painted = agent.closest(el, (outer) => getComputedStyle(outer).backgroundColor !== TRANSPARENT);
-  styles["background"] = painted ? getComputedStyle(painted).backgroundColor : "none";
-  styles["border"] = style.borderTopWidth === "0px" ? "none" : style.borderTop;
-  const [x, y, width, height] = [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round) as [number, number, number, number];
-  return { x, y, width, height, styles };
-}
-
-extend({ links, looks: (ids) => (ids ?? []).map(look) } satisfies CrawlCalls);
+extend({ links, looks } satisfies CrawlCalls);

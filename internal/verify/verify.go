@@ -1,0 +1,174 @@
+// Package verify gives one verdict on a change, from the project's flows, a crawl and coverage.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/git"
+	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/urls"
+	"agent-browser/internal/command"
+	"agent-browser/internal/command/loop"
+	"agent-browser/internal/command/observe"
+	"agent-browser/internal/command/sessions"
+	"agent-browser/internal/coverage"
+	"agent-browser/internal/coverage/verdict"
+	"agent-browser/internal/crawl"
+	"agent-browser/internal/flow"
+	"agent-browser/internal/flow/results"
+)
+
+// Specs lists the package's commands. Every interface offers them.
+var Specs = command.Registry{
+	command.DeclareServed[Verify, *Result]("verify", "Run the flows, crawl and check coverage: one verdict on your change.", "verify --base main"),
+}
+
+// Verify is the command.
+type Verify struct {
+	Base    string `placeholder:"REF" json:"base,omitempty" help:"Compare with the merge base with this ref, not with HEAD."`
+	BaseURL string `placeholder:"URL" json:"baseURL,omitempty" help:"The app (default: the session's, or the baseURL setting)."`
+	loop.Serving
+	crawl.Flags
+	results.Reports
+	command.Size
+	command.Common
+}
+
+// Check finds bad usage.
+func (v *Verify) Check() error { return cmp.Or(v.Flags.Check(), v.Reports.Check()) }
+
+// RunLocally implements command.Local.
+func (v *Verify) RunLocally(ctx context.Context, here command.Surroundings) (command.Result, error) {
+	for _, path := range v.files() {
+		if *path != "" {
+			*path = home.Resolve(here.Dir, *path)
+		}
+	}
+	if err := v.Begin(); err != nil {
+		return nil, err
+	}
+	started := time.Now()
+	result, err := v.run(ctx, here)
+	if err != nil {
+		return nil, cmp.Or(err, v.Write(nil, err))
+	}
+	summary := result.summary()
+	summary.Millis = time.Since(started).Milliseconds()
+	if err := v.Write(summary, nil); err != nil {
+		return nil, err
+	}
+	return result, result.failure()
+}
+
+// files are those that the command itself reads or writes, which are no part of the change.
+func (v *Verify) files() []*string { return []*string{&v.Baseline, &v.JUnit, &v.Report, &v.Markdown} }
+
+// app is where the app under test is.
+type app struct {
+	url string
+	// isSessions means that the session has it open, and so has its login and keeps its server running.
+	isSessions bool
+}
+
+func (v *Verify) findApp(ctx context.Context, here command.Surroundings) (found app, err error) {
+	// A session that was lost only means that there is none.
+	status, _ := command.ResultOf[sessions.Description](here.Send(ctx, v.Session, &sessions.Status{}))
+	current := ""
+	if status.Current != nil {
+		current = urls.Origin(status.Current.URL)
+	}
+	if v.BaseURL == "" && current != "" {
+		return app{current, true}, nil
+	}
+	if written := cmp.Or(v.BaseURL, here.Settings.BaseURL); written != "" {
+		found.url, err = urls.Resolver{Dir: here.Dir}.Resolve(written)
+	}
+	found.isSessions = current != "" && current == urls.Origin(found.url)
+	return found, err
+}
+
+func (v *Verify) run(ctx context.Context, here command.Surroundings) (*Result, error) {
+	if _, err := git.Folder(here.Project.Root).Base(ctx, v.Base); err != nil && v.Base != "" {
+		return nil, err
+	}
+	target, err := v.findApp(ctx, here)
+	if err != nil {
+		return nil, err
+	}
+	// A base URL may have a path, which the session's origin lacks.
+	if base, _ := (urls.Resolver{Dir: here.Dir}).Resolve(here.Settings.BaseURL); v.BaseURL != "" || urls.Origin(base) != urls.Origin(target.url) {
+		here.Settings.BaseURL = target.url
+	}
+	here.Settings.Timeout, here.Settings.Headless = cmp.Or(v.Timeout, here.Settings.Timeout), true
+	suite, err := flow.Load(here.Caller, []string{cmp.Or(here.Project.Root, here.Dir)}, flow.Shard{})
+	if err != nil {
+		return nil, err
+	}
+	if target.url = cmp.Or(target.url, suite.AppURL); target.url == "" {
+		return nil, command.Usage("there is no app to verify").WithHint("open it first, give --base-url URL, or set baseURL")
+	}
+	staging := flow.StageOptions{Serving: v.Serving, AppURL: target.url}
+	staging.Reuse = v.Reuse || target.isSessions
+	stage, err := flow.NewStage(ctx, here, staging)
+	if err != nil {
+		return nil, err
+	}
+	defer stage.Close()
+	defer here.Terminal.Progress("crawling")()
+
+	// The crawl goes first, so that the data which flows leave behind is not taken for a change.
+	result := &Result{}
+	if result.Pages, err = v.crawl(ctx, here, stage, target); err != nil {
+		return nil, err
+	}
+	here.Terminal.SetStatus("running the flows")
+	if result.Flows, err = suite.Run(ctx, stage, flow.Options{Evidence: v.Evidence()}); err != nil {
+		return nil, err
+	}
+	result.Server = fault.From(stage.Failure())
+	if err := v.judge(ctx, here, stage, result); err != nil {
+		return nil, err
+	}
+	result.conclude()
+	return result, nil
+}
+
+// crawl runs in the daemon where that has the app's login, and otherwise in the browser of the flows.
+func (v *Verify) crawl(ctx context.Context, here command.Surroundings, stage *flow.Stage, target app) (*crawl.Result, error) {
+	wanted, where := &crawl.Crawl{URL: target.url, Flags: v.Flags, Size: command.Size{Full: true, Reveal: v.Reveal}}, stage.Surroundings
+	if target.isSessions {
+		where = here
+		if v.BaseURL == "" {
+			wanted.URL = ""
+		}
+	}
+	found, err := command.ResultOf[crawl.Result](where.Send(ctx, v.Session, wanted))
+	if err != nil && !fault.Is(err, fault.PagesFailed) {
+		return nil, err
+	}
+	return &found, nil
+}
+
+func (v *Verify) judge(ctx context.Context, here command.Surroundings, stage *flow.Stage, result *Result) (err error) {
+	if err := stage.Host.CollectCoverage(ctx); err != nil {
+		return err
+	}
+	here.Send(ctx, v.Session, &observe.Coverage{}) // has the daemon store what its sessions ran
+	result.Coverage, err = verdict.Judge(ctx, coverage.Store{Project: here.Project}, v.Base, func(path string) bool {
+		return slices.ContainsFunc(v.files(), func(own *string) bool { return *own == filepath.Join(here.Project.Root, path) })
+	})
+	switch {
+	case fault.Is(err, fault.Unsupported):
+		result.NoCoverage = "git is needed to tell which lines have changed"
+	case err != nil:
+		return err
+	case !here.Settings.Coverage:
+		result.Coverage.NeverRan, result.NoCoverage = []verdict.Stretch{}, "the coverage setting is off"
+	}
+	return nil
+}
