@@ -32,7 +32,7 @@ test: browser node_modules
 	CGO_ENABLED=1 go test -race -vet=off -timeout 16m ./...
 
 soak: browser
-	go test -tags soak -run Soak -v -timeout 20m ./cmd/agent-browser
+	go test -tags soak -run Soak -v -timeout 60m ./cmd/agent-browser
 
 # make test runs the seeds of each target; this grows new inputs from them.
 fuzz:

@@ -9,14 +9,13 @@ import (
 	"agent-browser/internal/target"
 )
 
-// A styled checkbox is covered by its own label, so its export forces the click.
 var choiceActions = []Definition{
-	{"check:TARGET", "Turn on a checkbox, radio or switch.", checkTo(true), statement("await $target.check({ force: true })")},
-	{"uncheck:TARGET", "Turn it off.", checkTo(false), statement("await $target.uncheck({ force: true })")},
+	{"check:TARGET", "Turn on a checkbox, radio or switch.", checkTo(true), exportAsCall},
+	{"uncheck:TARGET", "Turn it off.", checkTo(false), exportAsCall},
 	{"select:TARGET:OPTION", "Choose by label or value in a native, ARIA or type-ahead dropdown; a,b where it takes several.", func(args *arguments) func(*step) error {
 		target, option := args.target(), args.value("an option", true)
 		return func(st *step) error { return st.choose(target, option) }
-	}, statement("await choose(page, $target, $value)")},
+	}, exportAsCall},
 	{"upload:TARGET:PATH", "Give files (a,b for several) to an input, a button that opens a chooser, or a drop zone.", func(args *arguments) func(*step) error {
 		target, path := args.target(), args.value("a path", false)
 		args.action.takesPaths = true

@@ -24,19 +24,19 @@ var fieldActions = []Definition{
 	{"type:TARGET:TEXT", "Replace the value of a field or editor, and read it back. Dates as 2027-03-04.", func(args *arguments) func(*step) error {
 		target, value := args.target(), args.text(true)
 		return func(st *step) error { return st.fill(target, value, true) }
-	}, statement("await $target.fill($value)")},
+	}, exportAsCall},
 	{"clear:TARGET", "Empty a field.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error { return st.fill(target, "", false) }
-	}, statement("await $target.clear()")},
+	}, exportAsCall},
 	{"focus:TARGET", "Give it the focus.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error { return st.moveFocus(target, true) }
-	}, statement("await $target.focus()")},
+	}, exportAsCall},
 	{"blur:TARGET", "Take the focus from it.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error { return st.moveFocus(target, false) }
-	}, statement("await $target.blur()")},
+	}, exportAsCall},
 }
 
 // readBack reads a field again after the step, finding it anew if it was redrawn. It returns nil if it cannot be read.

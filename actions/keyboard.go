@@ -47,7 +47,7 @@ var keyboardActions = []Definition{
 		return func(st *step) error {
 			return st.strike(keys, true, func(tab *session.Tab) error { return st.typeKeys(tab, []rune(keys)) })
 		}
-	}, statement("await page.keyboard.type($value)")},
+	}, exportAsCall},
 }
 
 func (a *arguments) keyName(written, what string, names []string) string {

@@ -36,17 +36,17 @@ var pageActions = []Definition{
 			return st.navigateTo(address, func(ctx context.Context, tab *session.Tab) error { return tab.Navigate(ctx, address) })
 		}
 	}, exportNavigate},
-	{"back", "Go back.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, -1) }), statement("await page.goBack()")},
-	{"forward", "Go forward.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, 1) }), statement("await page.goForward()")},
-	{"reload", "Load the page again; refs are kept.", func(*arguments) func(*step) error { return (*step).reload }, statement("await page.reload()")},
+	{"back", "Go back.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, -1) }), exportAsCall},
+	{"forward", "Go forward.", navigation(func(ctx context.Context, tab *session.Tab) error { return tab.MoveInHistory(ctx, 1) }), exportAsCall},
+	{"reload", "Load the page again; refs are kept.", func(*arguments) func(*step) error { return (*step).reload }, exportAsCall},
 	{"resize:W:H", "Set the viewport.", func(args *arguments) func(*step) error {
 		width, height := args.number("the width", 1, LargestViewport), args.number("the height", 1, LargestViewport)
 		return func(st *step) error {
 			st.effect = true
 			return st.input(nil, true, func(tab *session.Tab) error { return tab.Resize(st.ctx, width, height) })
 		}
-	}, exportResize},
-	{"wait:MS|TARGET", "Pause, or wait for TARGET to be visible.", parseWait, exportWait},
+	}, exportAsCall},
+	{"wait:MS|TARGET", "Pause, or wait for TARGET to be visible.", parseWait, exportAsCall},
 	{"dialog:accept[:TEXT]|dismiss", "Answer a confirm, prompt or beforeunload.", func(args *arguments) func(*step) error {
 		accept := args.oneOf("accept or dismiss", "accept", "dismiss") == "accept"
 		var answer *string
@@ -54,7 +54,7 @@ var pageActions = []Definition{
 			answer = new(args.text(true))
 		}
 		return func(st *step) error { return st.answerDialog(accept, answer) }
-	}, exportDialog},
+	}, exportAsCall},
 }
 
 // resolve completes a URL from where the batch has got to.

@@ -10,9 +10,9 @@ import (
 )
 
 var pointerActions = []Definition{
-	{"click:TARGET[:MODIFIERS]", "Click, or tap on a touch device; MODIFIERS as in Shift or Control+Alt.", clickWith(driver.Click{}), exportClick},
-	{"dblclick:TARGET[:MODIFIERS]", "Double-click.", clickWith(driver.Click{Count: 2}), exportClick},
-	{"rightclick:TARGET[:MODIFIERS]", "Click with the right button.", clickWith(driver.Click{Right: true}), exportClick},
+	{"click:TARGET[:MODIFIERS]", "Click, or tap on a touch device; MODIFIERS as in Shift or Control+Alt.", clickWith(driver.Click{}), exportAsCall},
+	{"dblclick:TARGET[:MODIFIERS]", "Double-click.", clickWith(driver.Click{Count: 2}), exportAsCall},
+	{"rightclick:TARGET[:MODIFIERS]", "Click with the right button.", clickWith(driver.Click{Right: true}), exportAsCall},
 	{"hover:TARGET", "Move the pointer onto it.", func(args *arguments) func(*step) error {
 		target := args.target()
 		return func(st *step) error {
@@ -22,15 +22,15 @@ var pointerActions = []Definition{
 			}
 			return st.input(nil, false, func(tab *session.Tab) error { return tab.MovePointer(st.ctx, found.at) })
 		}
-	}, exportHover},
+	}, exportAsCall},
 	{"hold:TARGET[:MS]", "Press for a second, or MS, and let go.", func(args *arguments) func(*step) error {
 		target, duration := args.target(), args.holdTime(usualHold)
 		return func(st *step) error { return st.hold(target, duration) }
-	}, exportHold},
+	}, exportWithMouse},
 	{"drag:TARGET:TARGET[:MS]", "Drag the first onto the second, or swipe on a touch device. It holds first if the page waits for that, or for MS.", func(args *arguments) func(*step) error {
 		from, to, hold := args.target(), args.target(), args.holdTime(asThePageWaits)
 		return func(st *step) error { return st.drag(from, to, hold) }
-	}, exportDrag},
+	}, exportWithMouse},
 }
 
 func clickWith(click driver.Click) func(*arguments) func(*step) error {

@@ -12,7 +12,7 @@ import (
 var directions = []string{"up", "down", "left", "right"}
 
 var scrollActions = []Definition{
-	{"scroll:[TARGET:]up|down|left|right[:PX]", "Scroll the page, or the box at TARGET, by most of a screen or PX. scroll:TARGET brings it into view.", parseScroll, exportScroll},
+	{"scroll:[TARGET:]up|down|left|right[:PX]", "Scroll the page, or the box at TARGET, by most of a screen or PX. scroll:TARGET brings it into view.", parseScroll, exportAsCall},
 }
 
 func parseScroll(args *arguments) func(*step) error {

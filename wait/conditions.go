@@ -174,9 +174,12 @@ func Script(expression string) Condition {
 	}}
 }
 
+// LoadedScript is what Load waits for.
+const LoadedScript = `document.readyState === "complete"`
+
 // Load holds once the document has loaded with all its resources.
 func Load() Condition {
-	loaded := Script(`document.readyState === "complete"`)
+	loaded := Script(LoadedScript)
 	return Condition{Name: "--load", check: func(ctx context.Context, v *state.View) (string, error) {
 		instead, err := loaded.check(ctx, v)
 		if instead != "" {

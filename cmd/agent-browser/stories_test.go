@@ -69,6 +69,7 @@ func stories(which testscript.Params, variables ...string) testscript.Params {
 			"reached": func(ts *testscript.TestScript, _ bool, args []string) {
 				<-ts.Value("site").(*site).gate("reached-" + args[0])
 			},
+			"agree":    exportsAgree,
 			"shorter":  shorterThan,
 			"capture":  capture,
 			"private":  isPrivate,

@@ -30,7 +30,7 @@ const (
 
 // Specs lists the package's commands.
 var Specs = command.Registry{
-	command.DeclareLocal[Export]("flow export", "Print a flow as a @playwright/test spec.", "flow export login.flow"),
+	command.DeclareLocal[Export]("flow export", "Write a flow as a @playwright/test spec.", "flow export login.flow -o login.spec.ts"),
 	command.DeclareLocal[Test]("test", "Run flows in parallel, each in a fresh context.", "test login.flow --base-url localhost:3000"),
 }
 

@@ -79,6 +79,6 @@ func (e *Eval) Run(ctx context.Context, c *command.Call) (*value, error) {
 
 // Export implements export.Line.
 func (e *Eval) Export(s *export.Spec) error {
-	s.Add("await page.evaluate(%s)", export.JS(e.JS))
+	s.Call("eval", export.JS(e.JS))
 	return nil
 }

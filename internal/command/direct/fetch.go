@@ -134,6 +134,7 @@ func refusal(request driver.HTTPRequest, response driver.HTTPResponse, options r
 // Export implements export.Line.
 func (f *Fetch) Export(s *export.Spec) error {
 	request, err := f.request()
-	s.Add("await page.request.fetch(new URL(%s, page.url()).href, { method: %s, headers: %s, data: %s })", export.JS(f.URL), export.JS(request.Method), export.Object(request.Headers), export.JS(f.Body))
-	return err
+	address, badURL := s.URL(f.URL)
+	s.Call("fetch", address, fmt.Sprintf("{ method: %s, headers: %s, data: %s }", export.JS(request.Method), export.Object(request.Headers), export.JS(f.Body)))
+	return cmp.Or(err, badURL)
 }

@@ -111,8 +111,9 @@ func (s *CookiesSet) Run(ctx context.Context, c *command.Call) (*command.Message
 
 // Export implements export.Line.
 func (s *CookiesSet) Export(spec *export.Spec) error {
-	spec.Add(`await context.addCookies([{ name: %s, value: %s, url: new URL("/", new URL(%s, page.url())).href, httpOnly: %v }])`, export.JS(s.Name), export.JS(s.Value), export.JS(s.URL), s.HTTPOnly)
-	return nil
+	address, err := spec.URL(cmp.Or(s.URL, "/"))
+	spec.Add(`await context.addCookies([{ name: %s, value: %s, url: new URL("/", app.url(%s)).href, httpOnly: %v }])`, export.JS(s.Name), export.JS(s.Value), address, s.HTTPOnly)
+	return err
 }
 
 // CookiesClear removes cookies.

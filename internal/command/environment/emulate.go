@@ -196,7 +196,7 @@ func (e *Emulate) Run(ctx context.Context, c *command.Call) (*emulation, error) 
 // Export implements export.Line.
 func (e *Emulate) Export(s *export.Spec) error {
 	if e.Reset {
-		return errors.New("Playwright cannot undo its clock; set each value back instead of --reset") //nolint:staticcheck // it begins with a name
+		return errors.New("set each value back instead of --reset")
 	}
 	if e.CPU != nil || e.Network != "" || e.Hidden != nil || e.Passkeys != nil && !*e.Passkeys || slices.ContainsFunc(e.Grant, func(name string) bool { return name != "notifications" }) {
 		return fmt.Errorf("%w: --cpu, --network, --hidden, --no-passkeys, or a fake camera or microphone", export.ErrNoEqual)
@@ -208,13 +208,13 @@ func (e *Emulate) Export(s *export.Spec) error {
 		s.Add("await context.credentials.install()")
 	}
 	if e.Media != "" {
-		s.Add("await page.emulateMedia({ media: %s })", export.JS(e.Media))
+		s.Add("await app.emulateMedia({ media: %s })", export.JS(e.Media))
 	}
 	if e.ColorScheme != "" {
-		s.Add("await page.emulateMedia({ colorScheme: %s })", export.JS(e.ColorScheme))
+		s.Add("await app.emulateMedia({ colorScheme: %s })", export.JS(e.ColorScheme))
 	}
 	if e.ReducedMotion != nil {
-		s.Add("await page.emulateMedia({ reducedMotion: %s })", export.JS(map[bool]string{true: "reduce", false: "no-preference"}[*e.ReducedMotion]))
+		s.Add("await app.emulateMedia({ reducedMotion: %s })", export.JS(map[bool]string{true: "reduce", false: "no-preference"}[*e.ReducedMotion]))
 	}
 	if e.Offline != nil {
 		s.Add("await context.setOffline(%v)", *e.Offline)
@@ -224,10 +224,10 @@ func (e *Emulate) Export(s *export.Spec) error {
 		s.Add("await context.setGeolocation({ latitude: %v, longitude: %v })", place.Latitude, place.Longitude)
 	}
 	if headers, _ := command.ParseHeaders(e.Header); len(headers) > 0 {
-		s.Add("await context.route(`${new URL(page.url()).origin}/**`, (route) => route.fallback({ headers: { ...route.request().headers(), ...%s } }))", export.Object(headers))
+		s.Add("await context.route(app.url(\"/**\"), (route) => route.fallback({ headers: { ...route.request().headers(), ...%s } }))", export.Object(headers))
 	}
 	if moment, err := e.moment(time.Local); err == nil {
-		s.Add("await page.clock.setSystemTime(%s)", export.JS(moment.Format(time.RFC3339)))
+		s.Add("await app.setTime(%s)", export.JS(moment.Format(time.RFC3339)))
 	}
 	return nil
 }

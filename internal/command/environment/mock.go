@@ -179,7 +179,7 @@ func (m *Mock) Export(s *export.Spec) error {
 	if m.Delay > 0 {
 		handler = append(handler, fmt.Sprintf("await new Promise((done) => setTimeout(done, %d))", m.Delay))
 	}
-	const marked = "app.mocked.add(route.request());\n    "
+	const marked = "app.mocked.add(route.request());\n      "
 	switch status := cmp.Or(m.Status, 200); {
 	case m.Abort:
 		handler = append(handler, marked+"await route.abort()")
@@ -196,6 +196,6 @@ func (m *Mock) Export(s *export.Spec) error {
 	default:
 		handler = append(handler, "await route.fallback()")
 	}
-	s.Add("await context.route(%s, async (route) => {\n    %s;\n  })", urls, strings.Join(handler, ";\n    "))
+	s.Add("await context.route(%s, async (route) => {\n      %s;\n    })", urls, strings.Join(handler, ";\n      "))
 	return nil
 }

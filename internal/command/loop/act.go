@@ -55,12 +55,10 @@ func (a *Act) Perform(ctx context.Context, c *command.Call) (report.Outcome, err
 
 // Export implements export.Line.
 func (a *Act) Export(s *export.Spec) error {
-	s.ForgetResponses()
 	for _, action := range a.batch {
 		if err := action.Export(s); err != nil {
 			return err
 		}
-		s.Add("await app.settle()")
 	}
 	return nil
 }

@@ -3,65 +3,65 @@ package loop
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
-	"agent-browser/internal/base/text"
 	"agent-browser/internal/flow/export"
 	"agent-browser/internal/target"
 	"agent-browser/wait"
 )
 
+// export writes conditions that were checked when the flow was read.
 func (w *Conditions) export(s *export.Spec) (err error) {
-	poll := func(probe, matcher string, args ...any) {
-		s.Add("await expect.poll(async () => %s, { timeout: %d, intervals: [50] }).%s", probe, s.Timeout.Milliseconds(), fmt.Sprintf(matcher, args...))
-	}
-	current := func(wanted target.Target) string {
-		located, failure := export.Current(wanted, w.Attached)
-		err = cmp.Or(err, failure)
-		return located
-	}
-	parse := func(written string) target.Target {
-		wanted, _ := target.Parse(written) // checked when the flow was read
-		return wanted
-	}
-	content := map[bool]string{false: "shownText(page)", true: `(await page.locator("body").textContent()).replace(/\s+/g, " ")`}[w.Attached]
-	for _, wanted := range w.Text {
-		poll(content, "toContain(%s)", export.JS(text.Collapse(wanted)))
-	}
-	for _, unwanted := range w.NotText {
-		poll(content, "not.toContain(%s)", export.JS(text.Collapse(unwanted)))
-	}
-	for _, written := range w.Selector {
-		poll(current(parse(written))+".count()", "toBeGreaterThan(0)")
-	}
-	for _, written := range w.NotSelector {
-		poll(current(parse(written))+".count()", "toBe(0)")
-	}
-	for _, written := range w.Count {
-		wanted, n, _ := splitCount(written)
-		poll(current(wanted)+".count()", "toBe(%d)", n)
-	}
-	for _, written := range w.Value {
-		wanted, value, _, _ := target.Cut(written)
-		poll("valueOf("+current(wanted)+")", "toContain(%s)", export.JS(value))
-	}
-	for _, wanted := range w.URL {
-		poll(`page.url() + " " + decodeURI(page.url())`, "toContain(%s)", export.JS(wanted))
-	}
-	for _, written := range w.Request {
-		pattern, _ := wait.ParseRequestPattern(written)
-		poll(fmt.Sprintf("app.saw(%s, %s, %s)", export.JS(pattern.Method), export.JS(pattern.URL.String()), export.JS(strings.TrimRight(pattern.Status, "x"))), "toBe(true)")
-	}
-	for _, expression := range w.JS {
-		poll(fmt.Sprintf("page.evaluate(%s).catch(() => false)", export.JS(expression)), "toBeTruthy()")
-	}
-	for _, simple := range []struct {
-		wanted bool
-		code   string
-	}{{w.Load, `await page.waitForLoadState("load")`}, {w.Idle, `await page.waitForLoadState("networkidle")`}, {w.NoErrors, "await app.expectNoErrors()"}} {
-		if simple.wanted {
-			s.Add("%s", simple.code)
+	var properties []string
+	list := func(key string, values []string, write func(string) string) {
+		var items []string
+		for _, value := range values {
+			items = append(items, write(value))
+		}
+		if len(items) > 0 {
+			properties = append(properties, key+": ["+strings.Join(items, ", ")+"]")
 		}
 	}
+	written := func(wanted target.Target) string {
+		expression, failure := export.Target(wanted)
+		err = cmp.Or(err, failure)
+		return expression
+	}
+	selector := func(value string) string {
+		wanted, _ := target.Parse(value)
+		return written(wanted)
+	}
+	list("text", w.Text, export.JS)
+	list("notText", w.NotText, export.JS)
+	list("selector", w.Selector, selector)
+	list("notSelector", w.NotSelector, selector)
+	list("url", w.URL, export.JS)
+	list("value", w.Value, func(value string) string {
+		wanted, held, _, _ := target.Cut(value)
+		return fmt.Sprintf("[%s, %s]", written(wanted), export.JS(held))
+	})
+	list("count", w.Count, func(value string) string {
+		wanted, n, _ := splitCount(value)
+		return fmt.Sprintf("[%s, %d]", written(wanted), n)
+	})
+	list("request", w.Request, func(value string) string {
+		pattern, _ := wait.ParseRequestPattern(value)
+		return fmt.Sprintf("{ method: %s, url: %s, status: %s }", export.JS(pattern.Method), export.JS(pattern.URL.String()), export.JS(strings.TrimRight(pattern.Status, "x")))
+	})
+	scripts := w.JS
+	if w.Load {
+		scripts = slices.Concat(scripts, []string{wait.LoadedScript})
+	}
+	list("js", scripts, export.JS)
+	for _, flag := range []struct {
+		key   string
+		isSet bool
+	}{{"idle", w.Idle}, {"noErrors", w.NoErrors}, {"attached", w.Attached}} {
+		if flag.isSet {
+			properties = append(properties, flag.key+": true")
+		}
+	}
+	s.Call("expect", "{ "+strings.Join(properties, ", ")+" }")
 	return err
 }

@@ -220,12 +220,15 @@ func pointToNotes(c *command.Call, address string) {
 func (o *Open) Export(s *export.Spec) error {
 	var options []string
 	for _, option := range [][2]string{
-		{o.Device, `...devices[%s], defaultBrowserType: "chromium"`}, {o.Locale, "locale: %s"}, {o.Timezone, "timezoneId: %s"},
+		{o.Device, "...devices[%s]"}, {o.Locale, "locale: %s"}, {o.Timezone, "timezoneId: %s"},
 		{o.Auth, `httpCredentials: /^(?<username>[^:]*):(?<password>.*)$/.exec(%s).groups`},
 	} {
-		if option[0] != "" {
+		if option[0] != "" && option[0] != "none" {
 			options = append(options, fmt.Sprintf(option[1], export.JS(option[0])))
 		}
+	}
+	if o.Device == "none" && s.HasPage {
+		return export.ErrNoEqual
 	}
 	// Of Playwright's devices, only the desktops have no touch screen.
 	s.HasTouch = s.HasTouch || o.Device != "" && o.Device != "none" && !strings.HasPrefix(strings.ToLower(o.Device), "desktop")
@@ -235,12 +238,11 @@ func (o *Open) Export(s *export.Spec) error {
 	if err := s.Use(options...); err != nil {
 		return err
 	}
-	s.ForgetResponses()
 	if o.Width+o.Height > 0 {
 		size := strings.TrimSuffix(strings.ReplaceAll(fmt.Sprintf(", width: %d, height: %d", o.Width, o.Height), ", width: 0", ""), ", height: 0")
 		s.Add("await page.setViewportSize({ ...page.viewportSize()%s })", size)
 	}
-	err := s.Goto(o.URL)
-	s.Add("await app.settle()")
+	address, err := s.URL(o.URL)
+	s.Call("open", address)
 	return err
 }

@@ -44,6 +44,6 @@ func (s *State) Export(spec *export.Spec) error {
 	if s.Scope != "" {
 		return (&Conditions{Selector: []string{s.Scope}}).export(spec)
 	}
-	spec.Add("await app.expectNoErrors()")
+	spec.Call("expect", "{}")
 	return nil
 }

@@ -232,21 +232,20 @@ func saveTiles(c *command.Call, data []byte, quality int) (*Picture, error) {
 
 // Export implements export.Line.
 func (s *Screenshot) Export(spec *export.Spec) (err error) {
-	subject, options := "page", fmt.Sprintf("fullPage: %v", s.FullPage)
+	subject, options := "null", fmt.Sprintf("fullPage: %v", s.FullPage)
 	if s.Target != "" {
 		wanted, _ := target.Parse(s.Target)
-		subject, err = export.Awaited(wanted, false)
-		options = ""
+		subject, err = export.Target(wanted)
 	}
 	switch {
 	case s.Annotate:
 		return errors.New("refs cannot be drawn there")
 	case s.Baseline != "":
-		spec.Add("await expect(%s).toHaveScreenshot(%s, { %s })", subject, export.JS(filepath.Base(s.Baseline)), options)
+		return errors.New("Playwright keeps baselines of its own, and compares them more loosely") //nolint:staticcheck // it begins with a name
 	case s.Output != "":
-		spec.Add("await %s.screenshot({ path: %s, %s })", subject, export.JS(spec.Path(s.Output)), options)
+		spec.Call("screenshot", subject, fmt.Sprintf("{ path: %s, %s }", export.JS(spec.Path(s.Output)), options))
 	default:
-		spec.Add(`await test.info().attach("screenshot", { body: await %s.screenshot({ %s }), contentType: "image/png" })`, subject, options)
+		spec.Add(`await test.info().attach("screenshot", { body: await app.screenshot(%s, { %s }), contentType: "image/png" })`, subject, options)
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/browser"
 	"agent-browser/internal/command"
+	"agent-browser/internal/flow/export"
 	"agent-browser/internal/host"
 	"agent-browser/internal/report"
 )
@@ -204,4 +205,10 @@ func (*Restart) Perform(ctx context.Context, c *command.Call) (outcome report.Ou
 		outcome = c.Runner().Open(ctx, address)
 	}
 	return outcome, nil
+}
+
+// Export implements export.Line.
+func (*Restart) Export(s *export.Spec) error {
+	s.Call("restart")
+	return nil
 }

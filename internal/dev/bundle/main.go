@@ -1,7 +1,7 @@
 // Command bundle compiles the project's TypeScript into the JavaScript that the binary embeds.
 //
 // Usage: bundle FORMAT SOURCE OUTPUT, where FORMAT is "script" (run for its effects), "library"
-// (its exports land in a variable named library) or "node".
+// (its exports land in a variable named library) "node", or "readable" (a library for Node that users will see).
 package main
 
 import (
@@ -13,7 +13,7 @@ import (
 
 func main() {
 	if len(os.Args) != 4 {
-		log.Fatal("usage: bundle script|library|node SOURCE OUTPUT")
+		log.Fatal("usage: bundle script|library|node|readable SOURCE OUTPUT")
 	}
 	options := api.BuildOptions{
 		EntryPoints:       []string{os.Args[2]},
@@ -32,6 +32,9 @@ func main() {
 	switch os.Args[1] {
 	case "library":
 		options.GlobalName = "library"
+	case "readable":
+		options.GlobalName, options.Platform, options.LineLimit = "library", api.PlatformNode, 0
+		options.MinifyWhitespace, options.MinifyIdentifiers, options.MinifySyntax = false, false, false
 	case "node":
 		options.Platform, options.Format = api.PlatformNode, api.FormatCommonJS
 	}

@@ -13,20 +13,24 @@ import (
 func JS(s string) string {
 	var terms []string
 	for s != "" || len(terms) == 0 {
-		literal, rest, _ := strings.Cut(s, format.VariableStart)
+		plain, rest, _ := strings.Cut(s, format.VariableStart)
 		name, rest, isVariable := strings.Cut(rest, format.VariableEnd)
-		if s = rest; literal != "" || !isVariable {
-			var quoted strings.Builder
-			encoder := json.NewEncoder(&quoted)
-			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(literal) // a string always encodes
-			terms = append(terms, strings.TrimSpace(quoted.String()))
+		if s = rest; plain != "" || !isVariable {
+			terms = append(terms, literal(plain))
 		}
 		if isVariable {
 			terms = append(terms, "variable("+JS(name)+")")
 		}
 	}
 	return strings.Join(terms, " + ")
+}
+
+func literal(s string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	return strings.TrimSpace(quoted.String())
 }
 
 // List writes texts as an array.
