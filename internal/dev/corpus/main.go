@@ -48,10 +48,11 @@ func run(ctx context.Context) error {
 		o.actions = append(o.actions, action)
 		return nil
 	})
-	names := flag.String("apps", apps.MainSet, "apps and sets (main, heldout1, heldout2, frameworks), separated by commas")
+	names := flag.String("apps", apps.MainSet, "apps and sets (main, heldout1, heldout2, frameworks, shops), separated by commas")
 	serveOnly := flag.Bool("serve", false, "start one app and print its URL, until interrupted")
 	checkOnly := flag.Bool("check", false, "only check that the apps install, start and answer, with no browser")
 	rounds := flag.Int("edits", 0, "in place of the walk, try this many rounds of the edit loop on apps of the set frameworks")
+	changes := flag.Bool("changes", false, "in place of the walk, try verify on the edits of the apps of the set shops")
 	flag.Parse()
 	selected, err := apps.Select(*names)
 	switch {
@@ -69,6 +70,9 @@ func run(ctx context.Context) error {
 	}
 	if _, err := os.Stat(o.binary); err != nil {
 		return err
+	}
+	if *changes {
+		return verifyAll(ctx, selected, o.binary)
 	}
 	if *rounds > 0 {
 		return editAll(ctx, selected, o.binary, *rounds)

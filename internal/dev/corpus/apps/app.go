@@ -23,6 +23,8 @@ const (
 	HeldOut2 = "heldout2"
 	// Frameworks are the dev servers that the edit loop is tried on.
 	Frameworks = "frameworks"
+	// Shops are the apps in which verify is tried on edits.
+	Shops = "shops"
 )
 
 // App says how to install, start and enter one app.
@@ -57,6 +59,8 @@ type App struct {
 	Avoid string
 	// Component is set for a project on a dev server. Its state folder gets a node_modules of its own.
 	Component *Component
+	// Edits are those that verify is tried on.
+	Edits []Edit
 }
 
 // Login is a page, and the agent-browser actions that log in on it.
@@ -67,8 +71,8 @@ type Login struct {
 
 // Select returns the apps named in a comma-separated list of apps and sets.
 func Select(names string) ([]App, error) {
-	sets := map[string][]App{MainSet: mainApps, HeldOut1: heldOut1Apps, HeldOut2: heldOut2Apps, Frameworks: frameworkApps}
-	all := slices.Concat(mainApps, heldOut1Apps, heldOut2Apps, frameworkApps)
+	sets := map[string][]App{MainSet: mainApps, HeldOut1: heldOut1Apps, HeldOut2: heldOut2Apps, Frameworks: frameworkApps, Shops: shopApps}
+	all := slices.Concat(mainApps, heldOut1Apps, heldOut2Apps, frameworkApps, shopApps)
 	var selected []App
 	for name := range strings.SplitSeq(names, ",") {
 		if set, ok := sets[name]; ok {

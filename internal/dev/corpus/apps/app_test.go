@@ -8,7 +8,7 @@ import (
 
 func TestPackagesArePinned(t *testing.T) {
 	pinned := regexp.MustCompile(`(=|@)\d+\.\d+(\.\d+)?$`)
-	for _, app := range slices.Concat(mainApps, heldOut1Apps, heldOut2Apps, frameworkApps) {
+	for _, app := range slices.Concat(mainApps, heldOut1Apps, heldOut2Apps, frameworkApps, shopApps) {
 		for _, name := range slices.Concat(app.Conda, app.NPM) {
 			if !pinned.MatchString(name) {
 				t.Errorf("%s: %s has no version", app.Name, name)

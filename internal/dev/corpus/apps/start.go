@@ -69,7 +69,7 @@ func (r *Running) start(ctx context.Context) error {
 	if err := r.copySite(); err != nil {
 		return err
 	}
-	if r.Component != nil {
+	if r.Component != nil || r.Edits != nil && r.NPM != nil {
 		if err := r.linkPackages(ctx); err != nil {
 			return err
 		}
