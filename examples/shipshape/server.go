@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"log"
 	"net/http"
 	"slices"
@@ -27,8 +28,10 @@ const (
 	perPage    = 10
 )
 
+// Files holds the folder static.
+//
 //go:embed static
-var static embed.FS
+var Files embed.FS
 
 // App is the server. Each sign-in gets a checklist of its own, so that tests can run side by side.
 type App struct {
@@ -37,6 +40,8 @@ type App struct {
 	// CheckTime is how long the slow call takes.
 	CheckTime time.Duration
 	Log       *log.Logger
+	// Files, if set, is served in place of the built-in ones, so that they can be edited.
+	Files fs.FS
 
 	mu    sync.Mutex
 	lists map[string]*checklist
@@ -60,13 +65,15 @@ type checklist struct {
 
 // Handler serves the pages and the API.
 func (a *App) Handler() http.Handler {
-	a.lists = map[string]*checklist{}
+	if a.lists = map[string]*checklist{}; a.Files == nil {
+		a.Files = Files
+	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /static/", http.FileServerFS(static))
+	mux.Handle("GET /static/", http.FileServerFS(a.Files))
 	if a.Bugs {
 		mux.HandleFunc("GET /static/style.css", serveBuggyStyle)
 	}
-	mux.HandleFunc("GET /login", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, static, "static/login.html") })
+	mux.HandleFunc("GET /login", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, a.Files, "static/login.html") })
 	mux.HandleFunc("GET /{$}", a.page("static/tasks.html"))
 	mux.HandleFunc("GET /history", a.page("static/history.html"))
 	mux.HandleFunc("POST /api/login", a.login)
@@ -87,7 +94,7 @@ func (a *App) Handler() http.Handler {
 }
 
 func serveBuggyStyle(w http.ResponseWriter, _ *http.Request) {
-	style, _ := static.ReadFile("static/style.css") // it is embedded
+	style, _ := Files.ReadFile("static/style.css") // it is embedded
 	w.Header().Set("Content-Type", "text/css")
 	_, _ = fmt.Fprintf(w, "%sform.row { flex-wrap: nowrap; overflow: hidden; }\n", style)
 }
@@ -108,7 +115,7 @@ func (a *App) page(file string) http.HandlerFunc {
 			http.Redirect(w, r, "/login", http.StatusSeeOther)
 			return
 		}
-		http.ServeFileFS(w, r, static, file)
+		http.ServeFileFS(w, r, a.Files, file)
 	}
 }
 

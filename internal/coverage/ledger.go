@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"agent-browser/internal/base/git"
 	"agent-browser/internal/base/home"
 	"agent-browser/internal/source"
 )
@@ -30,9 +29,9 @@ type Ledger struct {
 	runs map[string]Record
 }
 
-// NewLedger returns nil outside git, where no file is known to be the project's.
+// NewLedger returns nil outside a project.
 func NewLedger(project home.Project) *Ledger {
-	if !git.Folder(project.Root).IsInRepository() {
+	if project.Root == "" {
 		return nil
 	}
 	return &Ledger{files: projectFiles{Store: Store{project}}, scripts: map[string]func() *Script{}, unsaved: map[*Script]bool{}}

@@ -152,7 +152,10 @@ func readNodes(ctx context.Context, view *state.View, tree *state.Tree) ([]basel
 	asked, nodes := make([]page.TreeLine, len(lines)), make([]baseline.Node, len(lines))
 	for i := range lines {
 		if element := lines[i].Element(); element.Document == top {
-			asked[i] = page.TreeLine{ID: element.ID, Name: lines[i].Name}
+			// Other lines have an element only at times, and must be measured in the same way each time.
+			if asked[i].Name = lines[i].Name; lines[i].Kind != "" {
+				asked[i].ID = element.ID
+			}
 		}
 	}
 	calls, err := crawlCalls(ctx, top)

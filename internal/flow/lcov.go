@@ -5,13 +5,14 @@ import (
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
+	"agent-browser/internal/base/git"
 	"agent-browser/internal/coverage"
 	"agent-browser/internal/coverage/verdict"
 )
 
 // keepCoverage also empties the last run's file, which must not pass for this one's.
-func (s *Stage) keepCoverage(path string) error {
-	if s.Host.Coverage == nil || !s.Settings.Coverage {
+func (s *Stage) keepCoverage(ctx context.Context, path string) error {
+	if _, err := git.Folder(s.Project.Root).Base(ctx, ""); err != nil || !s.Settings.Coverage {
 		return fault.New(fault.Unsupported, "--lcov needs a git repository, which says what the project's files are, and the coverage setting").WithHint("run `git init`, or turn the setting on")
 	}
 	s.Host.Coverage.KeepRuns()

@@ -84,7 +84,7 @@ func (t *Test) run(ctx context.Context, here command.Surroundings) (*results.Sum
 	}
 	defer stage.Close()
 	if t.LCOV != "" {
-		if err := stage.keepCoverage(t.LCOV); err != nil {
+		if err := stage.keepCoverage(ctx, t.LCOV); err != nil {
 			return nil, err
 		}
 	}

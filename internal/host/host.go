@@ -66,7 +66,7 @@ type Daemon struct {
 // Host holds a project's sessions.
 type Host struct {
 	Options
-	// Coverage is nil outside git.
+	// Coverage is nil outside a project.
 	Coverage *coverage.Ledger
 
 	pool    *launch.Pool

@@ -6,13 +6,11 @@ import (
 	"context"
 	"errors"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"agent-browser/internal/base/fault"
-	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/text"
 )
 
@@ -119,16 +117,4 @@ func (f Folder) Contents(ctx context.Context, commit string, changes []Change) (
 		}
 	}
 	return contents, err
-}
-
-// IsInRepository looks for one without running git.
-func (f Folder) IsInRepository() bool {
-	for dir := string(f); f != ""; dir = filepath.Dir(dir) {
-		if files.Exists(filepath.Join(dir, ".git")) {
-			return true
-		} else if dir == filepath.Dir(dir) {
-			break
-		}
-	}
-	return false
 }

@@ -24,26 +24,49 @@ func table(rows [][2]string) string {
 	return out.String()
 }
 
+// groups order the overview by purpose. A command that none names is listed in the last.
+var groups = []struct{ title, names string }{
+	{"Use the app", "open act wait expect state close"},
+	{"Check a change", "verify audit crawl coverage test flow"},
+	{"Look closer", "find inspect screenshot console network logs video trace"},
+	{"Change the conditions", "mock emulate clipboard cookies storage profile"},
+	{"Tabs and sessions", "tab sessions status restart"},
+	{"Scripts and other interfaces", "eval fetch cdp script server mcp"},
+	{"Set up", "setup doctor config extension hook completion"},
+}
+
 func overview(specs command.Registry) string {
-	var rows [][2]string
+	rows := make([][][2]string, len(groups))
 	for i, spec := range specs {
 		first, _, _ := strings.Cut(spec.Name, " ")
 		if len(familyOf(specs[:i], first)) > 0 {
 			continue
 		}
-		var verbs []string
-		for _, member := range familyOf(specs, first) {
-			if verb, ok := strings.CutPrefix(member.Name, first+" "); ok {
-				verbs = append(verbs, verb)
+		row, family := [2]string{spec.Name, spec.Help}, familyOf(specs, first)
+		if len(family) > 1 {
+			var verbs []string
+			for _, member := range family {
+				verbs = append(verbs, strings.TrimPrefix(member.Name, first+" "))
 			}
+			row = [2]string{first, strings.Join(verbs, ", ")}
 		}
-		if len(verbs) > 0 {
-			rows = append(rows, [2]string{first, strings.Join(verbs, ", ")})
-		} else {
-			rows = append(rows, [2]string{first, spec.Help})
+		group := 0
+		for group < len(groups)-1 && !slices.Contains(strings.Fields(groups[group].names), first) {
+			group++
+		}
+		rows[group] = append(rows[group], row)
+	}
+	parts := []string{"Let a coding agent click through the app that it is building.", "Usage: " + Program + " COMMAND [--help]"}
+	for i, group := range groups {
+		slices.SortStableFunc(rows[i], func(a, b [2]string) int {
+			names := strings.Fields(group.names)
+			return slices.Index(names, strings.Fields(a[0])[0]) - slices.Index(names, strings.Fields(b[0])[0])
+		})
+		if len(rows[i]) > 0 {
+			parts = append(parts, group.title+":\n"+strings.TrimRight(table(rows[i]), "\n"))
 		}
 	}
-	return "Let a coding agent click through the app that it is building.\n\nUsage: " + Program + " COMMAND [--help]\n\n" + strings.TrimRight(table(rows), "\n")
+	return strings.Join(parts, "\n\n")
 }
 
 func familyHelp(family command.Registry) string {

@@ -36,7 +36,7 @@ const (
 
 // Specs lists the package's commands.
 var Specs = command.Registry{
-	command.DeclareLocal[Stop]("hook stop", "Tell an agent that is finishing of changed code that never ran. `setup --hook` registers it.", "hook stop --agent cursor"),
+	command.DeclareLocal[Stop]("hook stop", "Remind a finishing agent of code that never ran; see setup --hook.", "hook stop --agent cursor"),
 }
 
 // Stop is the command. Whatever goes wrong in it, the agent may stop.

@@ -13,9 +13,16 @@ function links(): Link[] {
     if (!url) return [];
     const name = url.hash.slice(1);
     const isHere = url.pathname === location.pathname && url.search === location.search;
-    const isRoute = /^[/!]/.test(name) || (isHere && !["", "top"].includes(name) && !document.getElementById(name) && !document.getElementsByName(name).length);
+    const isRoute =
+      /^[/!]/.test(name) || (isHere && !["", "top"].includes(name) && !document.getElementById(name) && !document.getElementsByName(name).length);
     const text = link.getAttribute("aria-label") ?? link.textContent + " " + link.title;
-    return { url: url.href, text: text.trim().slice(0, 100).toWellFormed(), download: link.hasAttribute("download"), writes: link.matches(WRITES), isAnchor: !isRoute };
+    return {
+      url: url.href,
+      text: text.trim().slice(0, 100).toWellFormed(),
+      download: link.hasAttribute("download"),
+      writes: link.matches(WRITES),
+      isAnchor: !isRoute,
+    };
   });
 }
 
