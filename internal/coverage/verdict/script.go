@@ -79,6 +79,10 @@ func (all tokens) holding(at place, word coverage.Word) (place, bool) {
 		return at, false
 	}
 	before := all[next-1]
+	// It runs with what follows it, and not with the branch that it closes.
+	if word.Text == "else" && next < len(all) && strings.Contains(before.code+all[next].code, word.Text) {
+		return all[next].place, true
+	}
 	// A keyword or an operator is printed with the token before it or after it.
 	for _, near := range all[next-1 : min(next+1, len(all))] {
 		if (near == before || near.line == at.line) && slices.ContainsFunc(coverage.Words(near.code), func(other coverage.Word) bool { return other.Text == word.Text }) {
