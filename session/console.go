@@ -21,7 +21,7 @@ func (t *Tab) onLogged(source *chromium.Target, logged chromium.Logged) {
 		Stamp: t.stamp(), Level: logged.Level, Text: text.Clip(logged.Text, journal.LongestText), Frames: logged.Frames, Source: logged.Script, Thrown: logged.Thrown,
 	}
 	sampled := s.journal.AddMessage(message)
-	if message.Level == "warning" {
+	if message.Level == "warning" && !strings.HasPrefix(message.Text, "[HMR] ") {
 		s.events.Warnings++
 	}
 	if t.messages++; t.messages%releaseLoggedEvery == 0 {

@@ -1,10 +1,16 @@
 package session
 
 import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"agent-browser/internal/page"
+	"agent-browser/internal/source"
 	"agent-browser/session/hmr"
 	"agent-browser/session/journal"
 )
@@ -13,33 +19,85 @@ import (
 const longestUpdate = 10 * time.Second
 
 func (f *flight) onSocketMessage(content string) {
-	dev := &f.tab.dev
-	if !f.heard {
-		greets, isVite := hmr.Greets(content, f.ResponseHeaders)
-		if f.heard = true; greets || f.ofDevServer {
-			f.ofDevServer, dev.Document, dev.IsVite = true, f.Document, isVite
-		}
+	if !f.heard && !f.ofDevServer {
+		f.connect(hmr.KindOfGreeting(content, f.ResponseHeaders))
 	}
-	if f.ofDevServer {
-		dev.Hear(content)
+	if f.heard = true; f.ofDevServer {
+		f.tab.dev.Hear(content)
 	}
 }
 
-// dropsMend says whether the page ignores a save that mended a failed build. Under Next.js with webpack it does, though it fetches the update.
-func (t *Tab) dropsMend(savedAt time.Time) (drops bool) {
+func (f *flight) connect(kind hmr.Kind) {
+	if f.ofDevServer = kind != hmr.None; f.ofDevServer {
+		f.tab.dev.Connect(f.Document, kind)
+	}
+}
+
+// devServerAfterErrorPage lets Astro say why it answered with an empty error page, which it does a moment later.
+func (t *Tab) devServerAfterErrorPage(ctx context.Context) hmr.Server {
+	var due time.Time
 	t.session.read(func() {
-		drops = t.dev.Recovered.After(savedAt) && slices.ContainsFunc(t.session.journal.Requests.Entries, func(r *journal.Request) bool {
-			return r.Document == t.main().loader && r.Started.After(savedAt) && strings.Contains(r.URL, "/_next/static/webpack/")
+		if t.status >= http.StatusInternalServerError && t.dev.Kind == hmr.Vite {
+			due = t.dev.Busy.Add(time.Second)
+		}
+	})
+	ctx, cancel := context.WithDeadline(ctx, due)
+	defer cancel()
+	_ = t.session.await(ctx, func() bool { return t.dev.Failure != nil && t.dev.Document == t.main().loader }) // it may have nothing to say
+	dev, _ := t.DevServer()
+	return dev
+}
+
+// BuildError is what the dev server said of a failed build on its socket, or else what its overlay shows. Calls must not overlap.
+func (t *Tab) BuildError(ctx context.Context, overlay *page.BuildError) *page.BuildError {
+	if said := cmp.Or(t.devServerAfterErrorPage(ctx).Failure, overlay); said != nil {
+		return t.currentSources().resolver.ExplainBuild(*said)
+	}
+	return nil
+}
+
+// forgetMended drops the errors of code that the dev server has replaced since.
+func (t *Tab) forgetMended(ctx context.Context) {
+	var mends hmr.Mends
+	var problems []journal.Problem
+	t.session.Journal(func(j *journal.Journal) {
+		if mends.Server, mends.Applied, mends.Page = t.dev, maps.Clone(t.edits.applied), t.stamp(); len(mends.Applied) > 0 {
+			problems, _ = j.Problems(mends.Page.Document, false)
+		}
+		if len(problems) > 0 {
+			mends.NoteLoads(j.Requests.Entries)
+		}
+	})
+	for _, problem := range problems {
+		if mends.Covers(problem, func(frames []source.Frame) []source.Frame { t.session.SourceFrames(ctx, &frames); return frames }) {
+			t.session.Journal(func(j *journal.Journal) { j.ForgetMended(problem) })
+		}
+	}
+}
+
+// ReloadIfDropped loads the page again if it has ignored a save that mended a failed build. Under Next.js with webpack it does, though it fetches the update.
+func (t *Tab) ReloadIfDropped(ctx context.Context, savedAt time.Time) (isDropped bool) {
+	var old string
+	t.session.Journal(func(j *journal.Journal) {
+		old = t.main().loader
+		isDropped = t.dev.Failure == nil && t.dev.Recovered.After(savedAt) && t.edits.loaded.Before(savedAt) && slices.ContainsFunc(j.Requests.Entries, func(r *journal.Request) bool {
+			return r.Document == old && r.Started.After(savedAt) && strings.Contains(r.URL, "/_next/static/webpack/")
 		})
 	})
-	return drops
+	if isDropped && t.session.do(ctx, t.blocked, t.target.Reload) == nil && t.session.await(ctx, func() bool { return t.main().loader != old }) == nil {
+		t.session.update(func() {
+			t.dev.Spoke = time.Now()
+			t.session.events.Note("reloaded the page, since Next.js with webpack drops the update that fixes a build error")
+		})
+	}
+	return isDropped
 }
 
 // DevServer reads what the tab has heard from its dev server, and whether the page is still fetching an update.
 func (t *Tab) DevServer() (dev hmr.Server, isLoading bool) {
 	t.session.read(func() {
 		if dev = t.dev; dev.Document != t.main().loader {
-			dev.Document, dev.Building = "", false
+			dev.Document, dev.Building, dev.Failure = "", false, nil
 		}
 		if time.Since(dev.Spoke) > longestUpdate {
 			return

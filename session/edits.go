@@ -25,6 +25,10 @@ type edits struct {
 	seenUntil time.Time
 	updated   []string
 	stale     []staleFile
+	// applied has the time at which each updated file was saved.
+	applied map[string]time.Time
+	// loaded is when the document was asked for.
+	loaded time.Time
 }
 
 // staleFile stays stale until its document, or its request, is followed by another. A bundled file has no request.
@@ -37,9 +41,20 @@ type staleFile struct {
 
 // begin passes over the saves from well before the tab's first page, which are no news to it.
 func (e *edits) begin() {
-	if e.seenUntil.IsZero() {
-		e.seenUntil = time.Now().Add(-hmr.LongestNotice)
+	if e.loaded = time.Now(); e.seenUntil.IsZero() {
+		e.seenUntil, e.applied = time.Now().Add(-hmr.LongestNotice), map[string]time.Time{}
 	}
+}
+
+func (t *Tab) hotUpdated() (updated []string) {
+	t.session.read(func() {
+		for file, savedAt := range t.edits.applied {
+			if savedAt.After(t.edits.loaded) {
+				updated = append(updated, file)
+			}
+		}
+	})
+	return updated
 }
 
 // UnjudgedSaves lists the saves that NoteSaves has yet to be given.
@@ -85,20 +100,37 @@ func (t *Tab) isOutdated(ctx context.Context, save saves.Save, loaded journal.Re
 	return err == nil && bytes.Equal(served.Body, now)
 }
 
+// IsMisbuilt says whether Vite built a file from other text than it now has. It can read one that is half written, and it misses a
+// save that closely follows another.
+func (t *Tab) IsMisbuilt(ctx context.Context, file string) bool {
+	dev, _ := t.DevServer()
+	loaded, isUsed := t.lastLoad(file)
+	if dev.Kind != hmr.Vite || dev.Document == "" || !isUsed || loaded.ReadBody == nil || strings.Contains(loaded.URL, "type=") {
+		return false
+	}
+	now, err := files.Read(filepath.Join(t.session.Browser.Options().Root, file), source.LargestScript)
+	held, _ := loaded.ReadBody(ctx) // no body, no map
+	built, known := source.BuiltFrom(string(held))
+	return err == nil && known && dev.Failure == nil && strings.TrimSpace(built) != string(bytes.TrimSpace(now))
+}
+
 // NoteSaves works out which saves have reached the page, and which never will. It follows the wait for a rebuild.
 func (t *Tab) NoteSaves(ctx context.Context, saved []saves.Save) {
-	dev, _ := t.DevServer()
+	dev := t.devServerAfterErrorPage(ctx)
 	for _, save := range saved {
 		loaded, isUsed := t.lastLoad(save.Path)
-		isUpdated := dev.Applied(save.Path, save.At, isUsed)
-		isStale := isUsed && t.isOutdated(ctx, save, loaded) || isUpdated && t.dropsMend(save.At)
+		isUpdated := !dev.Writes(save.Path) && dev.Applied(save.Path, save.At, isUsed)
+		isStale := isUsed && !dev.Writes(save.Path) && t.isOutdated(ctx, save, loaded)
 		_, err := os.Lstat(filepath.Join(t.session.Browser.Options().Root, save.Path))
 		t.session.update(func() {
 			t.edits.stale = slices.DeleteFunc(t.edits.stale, func(stale staleFile) bool { return stale.path == save.Path })
-			if t.edits.seenUntil = save.At; isStale {
+			if save.At.After(t.edits.seenUntil) {
+				t.edits.seenUntil = save.At
+			}
+			if isStale {
 				t.edits.stale = append(t.edits.stale, staleFile{path: save.Path, document: t.main().loader, request: loaded.ID})
-			} else if isUpdated && err == nil {
-				t.edits.updated = recent.Append(t.edits.updated, save.Path)
+			} else if isUpdated && err == nil && t.edits.applied != nil {
+				t.edits.updated, t.edits.applied[save.Path] = recent.Append(t.edits.updated, save.Path), save.At
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"agent-browser/internal/browser/chromium"
+	"agent-browser/internal/page"
 	"agent-browser/session/origin"
 )
 
@@ -14,7 +15,8 @@ type Source = origin.Source
 func (e Element) Origin() origin.Element {
 	d, t := e.Document, e.Document.tab
 	return origin.Element{
-		Resolver: t.currentSources().resolver, PageURL: t.Location().URL,
+		Resolver: t.currentSources().resolver, PageURL: t.Location().URL, HotUpdated: t.hotUpdated(),
+		AstroMakers: func(ctx context.Context) ([]page.Maker, error) { return d.AstroMakers(ctx, e.ID) },
 		Ask: func(ctx context.Context, ask func(chromium.Node, context.Context) (any, error)) (any, error) {
 			return race(ctx, t.session, d.blocked, func(ctx context.Context) (any, error) { return chromium.WithNode(ctx, d.world, e.ID, ask) })
 		},

@@ -23,7 +23,7 @@ const (
 )
 
 // Dev servers ask these on their own behalf.
-var devToolsRequest = lazy.Regexp(`/__nextjs_|/\.well-known/appspecific/com\.chrome\.devtools`)
+var devToolsRequest = lazy.Regexp(`/__(nextjs_|parcel_code_frame|devtools/|nuxt_devtools__)|/\.well-known/appspecific/com\.chrome\.devtools`)
 
 // flight is a request that has not ended.
 type flight struct {
@@ -87,10 +87,7 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 		f.report()
 		f.end()
 	case chromium.SocketCreated:
-		f := t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"})
-		if f.ofDevServer = hmr.IsSocket(e.URL); f.ofDevServer {
-			t.dev.Document = f.Document
-		}
+		t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"}).connect(hmr.KindOfSocket(e.URL, e.Opener))
 	case chromium.SocketOpened:
 		with(e.ID, func(f *flight) {
 			f.Status = e.Status
@@ -123,10 +120,10 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 		Method: sent.Method, URL: sent.URL, Type: sent.Type, RequestHeaders: sent.Headers, RequestBody: text.Clip(sent.Body, journal.LongestText),
 	})
 	f.frame, f.loader, f.Background = sent.Frame, sent.Loader, sent.Cause == chromium.CauseBackground
-	if f.Operation, f.isGraphQL = graphql.OperationOf(f.RequestBody); sent.HasBody && sent.Body == "" {
+	if f.Operation, f.isGraphQL = graphql.OperationOf(f.RequestBody); sent.HasBody && (sent.Body == "" || f.RequestBody != sent.Body) {
 		f.ReadSent = func(ctx context.Context) (string, error) { return source.RequestBody(ctx, sent.ID) }
 	}
-	if f.isTopDocument() {
+	if t.dev.NoteRequest(sent.URL); f.isTopDocument() {
 		f.Document, t.failure = sent.Loader, ""
 		t.edits.begin()
 	}

@@ -14,6 +14,9 @@ const lookupLimit = time.Second
 // With take, they count as reported from now on.
 func (s *Session) Problems(ctx context.Context, take bool) (problems []journal.Problem, dropped int) {
 	s.AwaitEvidence(ctx)
+	if t, err := s.Current(); err == nil {
+		t.forgetMended(ctx)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	document := ""

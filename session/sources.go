@@ -33,7 +33,8 @@ func (t *Tab) currentSources() *sources {
 	}
 	// A hot update may give a script new content under its old name.
 	if t.sources.resolver == nil || !t.sources.built.Equal(built) {
-		t.sources.resolver, t.sources.built = &source.Resolver{Scripts: &appScripts{Tab: t}, Root: t.session.Browser.Options().Root}, built
+		scripts := &appScripts{Tab: t}
+		t.sources.resolver, t.sources.built = &source.Resolver{Scripts: scripts, Root: t.session.Browser.Options().Root, Rebuilt: scripts.rebuilt}, built
 	}
 	return &t.sources
 }
@@ -71,8 +72,7 @@ type appScripts struct {
 	pageURL string
 }
 
-func (t *appScripts) MapOf(ctx context.Context, script string) string {
-	var requested journal.Request
+func (t *appScripts) lastRequest(script string) (requested journal.Request) {
 	t.session.read(func() {
 		for _, request := range t.session.journal.Requests.Entries {
 			if request.URL == script {
@@ -80,6 +80,21 @@ func (t *appScripts) MapOf(ctx context.Context, script string) string {
 			}
 		}
 	})
+	return requested
+}
+
+func (t *appScripts) rebuilt(ctx context.Context, script string) (loaded, served string) {
+	dev, _ := t.DevServer()
+	if requested := t.lastRequest(script); requested.ReadBody != nil && dev.Spoke.After(requested.Started) {
+		body, _ := requested.ReadBody(ctx) // what cannot be compared counts as unchanged
+		served, _ = t.Fetch(ctx, script)
+		loaded = string(body)
+	}
+	return loaded, served
+}
+
+func (t *appScripts) MapOf(ctx context.Context, script string) string {
+	requested := t.lastRequest(script)
 	if header := text.LowerKeys(requested.ResponseHeaders)["sourcemap"]; header != "" {
 		return header
 	}

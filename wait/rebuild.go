@@ -30,7 +30,7 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 	defer cancel()
 	saved := tab.UnjudgedSaves(watcher)
 	s.Cache.EmptyAfterSaves(ctx, saved)
-	for drawn := (time.Time{}); ; {
+	for drawn, helped := (time.Time{}), false; ; {
 		now, isLoading := tab.DevServer()
 		lastSign := now.Spoke
 		if now.Busy.After(lastSign) && now.Busy.Sub(now.Spoke) < limit {
@@ -41,12 +41,14 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 			pending = "the dev server's rebuild"
 		case isLoading:
 			pending = "the page's update"
-		case now.Document != "" && isDue(saved, now.Noticed()):
+		case now.Document != "" && isDue(saved, now):
 			pending = "the dev server's answer to a save"
 		case (len(saved) > 0 || pending != "") && time.Since(lastSign) < drawLimit && lastSign.After(drawn) && ctx.Err() == nil:
 			drawn = lastSign
 			awaitDrawing(ctx, s)
 			continue
+		case !helped && len(saved) > 0 && (touchMisbuilt(ctx, tab, watcher, saved) || tab.ReloadIfDropped(ctx, saved[0].At)):
+			helped, pending = true, "the page's update"
 		default:
 			tab.NoteSaves(ctx, saved)
 			return ""
@@ -58,13 +60,23 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 }
 
 // isDue says whether the dev server may yet notice a save.
-func isDue(saved []saves.Save, noticed time.Time) bool {
+func isDue(saved []saves.Save, dev hmr.Server) bool {
 	for _, save := range saved {
-		if noticed.Before(save.At.Add(-hmr.NoticeLead)) && time.Since(save.At) < hmr.NoticeLimit(save.Path) {
+		if dev.Noticed().Before(save.At.Add(-hmr.NoticeLead)) && time.Since(save.At) < dev.NoticeLimit(save.Path) {
 			return true
 		}
 	}
 	return false
+}
+
+// touchMisbuilt has the dev server read again the files that it built from other text, and counts them as saved just now.
+func touchMisbuilt(ctx context.Context, tab *session.Tab, watcher *saves.Watcher, saved []saves.Save) (touched bool) {
+	for i, save := range saved {
+		if tab.IsMisbuilt(ctx, save.Path) {
+			saved[i], touched = watcher.Touch(save.Path), true
+		}
+	}
+	return touched
 }
 
 // awaitDrawing returns once the page has been still for a gap. The page times it, so that its own timers come first however busy it is.

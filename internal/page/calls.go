@@ -78,8 +78,10 @@ type Calls struct {
 	Boxes func(ctx context.Context, ids []int) ([]Box, error)
 	// FrameOrigin is where a frame element's viewport begins.
 	FrameOrigin func(ctx context.Context, id int) (Point, error)
-	// PrepareForScreenshot hides the caret for a moment, and returns how far the page is scrolled.
+	// PrepareForScreenshot hides the caret and the toolbars of dev servers, and returns how far the page is scrolled.
 	PrepareForScreenshot func(ctx context.Context) (Point, error)
+	// EndScreenshot shows them again.
+	EndScreenshot func(ctx context.Context) error
 	// BeginUnfolding finds the page's main pane, and notes where both are scrolled to. ScrollBack returns there.
 	BeginUnfolding func(ctx context.Context) (Extent, error)
 	ScrollBack     func(ctx context.Context) error
@@ -95,6 +97,8 @@ type Calls struct {
 	ShowMarker func(ctx context.Context, at Point, ms int64) error
 	// Around describes the smallest element that holds each box, or gives "" for the page itself.
 	Around func(ctx context.Context, boxes []Box) ([]string, error)
+	// AstroMakers reads where Astro says that an element was written.
+	AstroMakers func(ctx context.Context, id int) ([]Maker, error)
 
 	// ReadStorage lists a web storage.
 	ReadStorage func(ctx context.Context, area StorageArea) ([]StorageItem, error)

@@ -22,6 +22,8 @@ type Maker struct {
 	IsComponentLine bool `json:"isComponentLine"`
 	// Stack stands in for the file and the line in React 19.
 	Stack string `json:"stack"`
+	// MayBeOld means that the place was noted at the first render, and so perhaps before a hot update.
+	MayBeOld bool `json:"mayBeOld"`
 }
 
 // ComponentData is what a component was given, and what it holds.

@@ -30,7 +30,7 @@ type Node struct {
 	Flags  Flags   `json:"flags"`
 }
 
-// BuildError is what a dev server's overlay says.
+// BuildError is what a dev server says of a failed build. As it is first read, the message may hold the other two.
 type BuildError struct {
 	Message string `json:"message"`
 	File    string `json:"file,omitempty"`

@@ -2,11 +2,14 @@ package report
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/text"
 	"agent-browser/internal/page"
 	"agent-browser/session"
+	"agent-browser/session/hmr"
 	"agent-browser/state"
 )
 
@@ -23,7 +26,7 @@ func (r *Report) addEdits(s *session.Session, options Options) {
 	switch {
 	case !options.NeedsCurrentCode || r.Failure != nil:
 	case r.BuildError != nil:
-		r.Failure = fault.New(fault.PageErrors, "the build has failed, so the page runs the code from before it").WithHint("mend the build error")
+		r.Failure = fault.New(fault.PageErrors, "the build has failed, so the page runs the code from before it").WithHint("fix the build error")
 	case len(r.Events.Stale) > 0:
 		r.Failure = fault.New(fault.OldCode, "the page has an older version of %s", strings.Join(r.Events.Stale, ", ")).WithHint(staleAdvice)
 	case options.Rebuilding != "":
@@ -41,9 +44,23 @@ func CheckJudgeable(ctx context.Context, v *state.View, options Options) (update
 	if t.URL == "about:blank" && len(t.Nodes) == 0 || strings.HasPrefix(t.URL, "chrome-error:") {
 		return nil, fault.New(fault.NavigationFailed, "no page is loaded").WithHint("load one with `agent-browser open URL`")
 	}
-	r := &Report{BuildError: t.BuildError}
+	r := &Report{}
+	r.addSnapshot(ctx, v.Session, t)
 	if r.addEdits(v.Session, options); r.Failure != nil {
 		return nil, r.Failure
 	}
 	return r.Events.Updated, nil
+}
+
+// addBuildError leaves out the errors that only repeat it.
+func (r *Report) addBuildError(broken *page.BuildError) {
+	if r.BuildError = broken; broken == nil {
+		return
+	}
+	repeats := func(e Entry) bool {
+		return hmr.EchoesBuild(e.Text) || len(broken.Message) > 10 && strings.Contains(e.Text, text.Head(broken.Message, 60))
+	}
+	r.Errors.Console, r.Errors.Exceptions = slices.DeleteFunc(r.Errors.Console, repeats), slices.DeleteFunc(r.Errors.Exceptions, repeats)
+	file, _, _ := strings.Cut(broken.File, ":")
+	r.Errors.Network = slices.DeleteFunc(r.Errors.Network, func(e Entry) bool { return e.Status >= 500 && file != "" && hmr.MayServe(e.URL, file) })
 }

@@ -6,8 +6,6 @@ package report
 import (
 	"context"
 	"math"
-	"slices"
-	"strings"
 	"time"
 
 	"agent-browser/internal/base/fault"
@@ -167,10 +165,10 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 		r.State = &Page{URL: text.Clip(at.URL, 500), Lines: []styled.Line{}, Elements: []Element{}}
 	}
 	if t != nil {
-		r.addSnapshot(t)
+		r.addSnapshot(ctx, s, t)
 		r.addLayout(ctx, v, t, options)
 	}
-	if options.ServerLog != nil && (r.BuildError != nil && len(outcome.Steps)+len(outcome.OnlyStep) > 0 || r.Errors.HasServerError()) {
+	if options.ServerLog != nil && (r.BuildError != nil && r.BuildError.File == "" && len(outcome.Steps)+len(outcome.OnlyStep) > 0 || r.Errors.HasServerError()) {
 		r.Errors.Server = options.ServerLog()
 	}
 	r.addEdits(s, options)
@@ -188,10 +186,9 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 	return r
 }
 
-func (r *Report) addSnapshot(t *state.Tree) {
-	if r.BuildError = t.BuildError; r.BuildError != nil && len(r.BuildError.Message) > 10 {
-		// Dev servers also log what their overlay says.
-		r.Errors.Console = slices.DeleteFunc(r.Errors.Console, func(e Entry) bool { return strings.Contains(e.Text, text.Head(r.BuildError.Message, 60)) })
+func (r *Report) addSnapshot(ctx context.Context, s *session.Session, t *state.Tree) {
+	if tab, err := s.Current(); err == nil {
+		r.addBuildError(tab.BuildError(ctx, t.BuildError))
 	}
 	if r.State != nil {
 		r.State.Title, r.State.Scroll, r.State.BuildError = text.Clip(t.Title, 200), Scroll{t.Above, t.Below}, r.BuildError

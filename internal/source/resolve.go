@@ -15,7 +15,7 @@ const (
 )
 
 var (
-	libraryPath = lazy.Regexp(`node_modules|/@(vite|react-refresh|id)\b|/\.vite/deps/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|^<anonymous>|^eval at `)
+	libraryPath = lazy.Regexp(`node_modules|/@(vite|react-refresh|id)\b|/\.?vite/deps/|/__devtools/|packages/utils/error-overlay/|^agent-browser:|^chrome-extension:|^node:|\[turbopack\]|/turbopack-|webpack/(runtime|bootstrap)|^<anonymous>|^eval at `)
 	// The app itself may be built under such a name, and then has a map.
 	minifiedPath = lazy.Regexp(`[./-]min\.js`)
 	// These stand before a path in the project, or on the disk.
@@ -39,7 +39,11 @@ type Resolver struct {
 	Scripts Scripts
 	// Root is the project's folder, which is left out of paths.
 	Root string
-	maps map[string]*linkedMap
+	// Rebuilt, if set, gives a script as the page has it and as the server now has it. Both are "" where it cannot have changed.
+	Rebuilt func(ctx context.Context, script string) (loaded, served string)
+	maps    map[string]*linkedMap
+	// folders lists the project's upper folders, once a path has had to be searched for.
+	folders []string
 }
 
 // Resolve returns the first frames that lie in the app's own source.
@@ -51,10 +55,14 @@ func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) 
 		if frame.File == "" || libraryPath().MatchString(frame.File) {
 			continue
 		}
-		if !r.mapOf(ctx, frame.File).apply(&frame) || libraryPath().MatchString(frame.File) || minifiedPath().MatchString(frame.File) {
+		linked := r.mapOf(ctx, frame.File)
+		if !linked.apply(&frame) || libraryPath().MatchString(frame.File) || minifiedPath().MatchString(frame.File) {
 			continue
 		}
-		frame.File = r.shorten(frame.File, pageURL)
+		isExcerpt := scriptOfAstro().MatchString(frame.File)
+		if frame.File = r.shorten(frame.File, pageURL); isExcerpt {
+			frame.Line, frame.Column = r.lineOfExcerpt(linked, frame), 0
+		}
 		frame.Function = receiverOrAlias().ReplaceAllString(frame.Function, "")
 		if len(own) == 0 || own[len(own)-1] != frame {
 			own = append(own, frame)
@@ -78,6 +86,8 @@ func (r *Resolver) OwnFile(file string) string {
 type linkedMap struct {
 	*sourceMap
 	base string
+	// shift is set where the map is that of a newer build of the script.
+	shift *shift
 }
 
 // apply moves a frame to its source, and says whether to show it. Without a usable map, its own place is the best that is known.
@@ -89,7 +99,11 @@ func (m *linkedMap) apply(frame *Frame) bool {
 		}
 		return true
 	}
-	found, isMapped, err := m.find(position{frame.Line - 1, frame.Column - 1})
+	line, remains := m.shift.apply(frame.Line - 1)
+	if !remains {
+		return false
+	}
+	found, isMapped, err := m.find(position{line, frame.Column - 1})
 	if err != nil {
 		return true
 	}
@@ -114,6 +128,9 @@ func (r *Resolver) mapOf(ctx context.Context, script string) *linkedMap {
 		r.maps = map[string]*linkedMap{}
 	}
 	linked = r.load(ctx, script, r.Scripts.MapOf(ctx, script))
+	if linked != nil && linked.base != script && r.Rebuilt != nil {
+		linked.shift = shiftBetween(r.Rebuilt(ctx, script))
+	}
 	if ctx.Err() == nil {
 		r.maps[script] = linked
 	}
@@ -133,7 +150,7 @@ func (r *Resolver) load(ctx context.Context, script, reference string) *linkedMa
 	if err != nil {
 		return nil
 	}
-	return &linkedMap{parsed, base}
+	return &linkedMap{sourceMap: parsed, base: base}
 }
 
 // A script must not make us fetch from wherever it likes.
@@ -151,6 +168,11 @@ func sameOriginReference(script, reference string) string {
 
 // shorten makes a path that can be opened from the project's folder, where the source lies in it.
 func (r *Resolver) shorten(file, pageURL string) string {
+	file, _, _ = strings.Cut(r.withoutRoot(file, pageURL), "?")
+	return r.onDisk(file)
+}
+
+func (r *Resolver) withoutRoot(file, pageURL string) string {
 	if address, err := url.Parse(file); err == nil && strings.HasPrefix(address.Scheme, "http") {
 		if page, err := url.Parse(pageURL); err != nil || page.Host != address.Host {
 			return address.Scheme + "://" + address.Host + address.Path

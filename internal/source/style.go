@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"path/filepath"
 
-	"agent-browser/internal/base/files"
 	"agent-browser/internal/source/cascade"
 )
 
@@ -34,12 +32,4 @@ func (r *Resolver) PlaceOf(ctx context.Context, d cascade.Declaration, sheet cas
 		place.Line = sheet.LinesBefore + d.Line
 	}
 	return place
-}
-
-func (r *Resolver) readOwn(file string) (content string, isOwn bool) {
-	if r.Root == "" || !filepath.IsLocal(file) {
-		return "", false
-	}
-	data, err := files.ReadText(filepath.Join(r.Root, file), LargestScript)
-	return string(data), err == nil
 }

@@ -1,8 +1,7 @@
-// Package hmr follows the builds that Vite, Next.js, webpack-dev-server and Rsbuild announce on their sockets. It does no locking of its own.
+// Package hmr follows the builds that dev servers announce on their sockets. It does no locking of its own.
 package hmr
 
 import (
-	"encoding/json"
 	"net/url"
 	"path"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/base/urls"
+	"agent-browser/internal/page"
 )
 
 const (
@@ -19,20 +19,41 @@ const (
 	NoticeLead = 20 * time.Millisecond
 	// LongestNotice is how much later it may speak of one.
 	LongestNotice = 1500 * time.Millisecond
+	// longestSilentBuild takes its place for a bundler that speaks only when its build has ended.
+	longestSilentBuild = 4 * time.Second
 )
 
 var (
-	socketPath = lazy.Regexp(`/(_next/(webpack-)?hmr|rsbuild-hmr)\b`)
-	updateURL  = lazy.Regexp(`[?&]_rsc=|hot-update`)
-	webSources = strings.Fields(".js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .astro .mdx .html .css .scss .sass .less .styl")
-	importable = strings.Fields(".json .md .svg .yaml .yml .toml .graphql .gql .wasm .php .erb .twig")
+	nextSocket   = lazy.Regexp(`/_next/(webpack-)?hmr\b`)
+	parcelBundle = lazy.Regexp(`\.[\da-f]{8}\.js(\?|$)`)
+	bareOrigin   = lazy.Regexp(`^wss?://[^/]+/$`)
+	updateURL    = lazy.Regexp(`[?&]_rsc=|hot-update`)
+	webSources   = strings.Fields(".js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .astro .mdx .html .css .scss .sass .less .styl")
+	importable   = strings.Fields(".json .md .svg .yaml .yml .toml .graphql .gql .wasm .php .erb .twig")
+)
+
+// Kind is a kind of dev server.
+type Kind int
+
+// The values of Kind. Next.js is among those like Webpack, and so are Astro, Nuxt and SvelteKit among those like Vite.
+const (
+	None Kind = iota
+	Webpack
+	Vite
+	Angular
+	Rsbuild
+	Parcel
 )
 
 // Server is what a tab has heard from its dev server.
 type Server struct {
 	// Document is the one that opened the socket, or "" where there is none.
-	Document                 string
-	IsVite, Building, Failed bool
+	Document string
+	Kind     Kind
+	Building bool
+	// Failure is what it said of a build that failed and has not been mended, and FailedAt when the first such build ended.
+	Failure  *page.BuildError
+	FailedAt time.Time
 	// Spoke is when it last told of a build, Began when it announced one, which Vite never does, and Delivered when it gave a result.
 	Spoke, Began, Delivered time.Time
 	// Reloaded is when it last told the page to load anew, and Recovered when a build last mended a failed one.
@@ -41,40 +62,52 @@ type Server struct {
 	Busy time.Time
 }
 
-// IsSocket knows a dev server's socket by its URL.
-func IsSocket(address string) bool { return socketPath().MatchString(address) }
-
-// Greets knows the other sockets by their first message or their headers.
-func Greets(first string, headers map[string]string) (greets, isVite bool) {
-	isVite = text.LowerKeys(headers)["sec-websocket-protocol"] == "vite-hmr"
-	return isVite || first == `{"type":"hot"}` || first == `{"type":"liveReload"}`, isVite
+// KindOfSocket knows a dev server's socket by its URL, or by the script that opened it.
+func KindOfSocket(address, opener string) Kind {
+	switch {
+	case strings.Contains(address, "/rsbuild-hmr"):
+		return Rsbuild
+	case nextSocket().MatchString(address):
+		return Webpack
+	case bareOrigin().MatchString(address) && parcelBundle().MatchString(opener):
+		return Parcel
+	}
+	return None
 }
 
-// Hear takes one of the socket's messages.
-func (s *Server) Hear(content string) {
-	var message struct {
-		// Next.js called the type "action" before version 16.
-		Type, Action string
-		Errors       []json.RawMessage
+// KindOfGreeting knows the other sockets by their first message or their headers.
+func KindOfGreeting(first string, headers map[string]string) Kind {
+	switch {
+	case text.LowerKeys(headers)["sec-websocket-protocol"] == "vite-hmr":
+		return Vite
+	case first == `{"type":"hot"}` || first == `{"type":"liveReload"}`:
+		return Webpack
 	}
-	_ = json.Unmarshal([]byte(content), &message) // anything else tells of no build
-	now := time.Now()
-	switch kind := message.Type + message.Action; kind {
-	case "building", "invalid":
-		s.Building, s.Spoke, s.Began = true, now, now
-	case "sync":
-		s.Building = false
-	case "turbopack-message", "serverComponentChanges", "serverOnlyChanges", "reloadPage":
-		s.Spoke, s.Delivered = now, now
-	case "built", "update", "full-reload", "ok", "still-ok", "warnings", "static-changed", "error", "errors":
-		failed := strings.HasPrefix(kind, "error") || len(message.Errors) > 0
-		if s.Failed && !failed {
-			s.Recovered = now
-		}
-		if s.Building, s.Failed, s.Spoke, s.Delivered = false, failed, now, now; kind == "full-reload" {
-			s.Reloaded = now
-		}
+	return None
+}
+
+// Connect notes that a document has opened a socket. A server tells a new one again of a build that is still broken.
+func (s *Server) Connect(document string, kind Kind) {
+	if s.Document != document && s.Failure != nil {
+		s.Failure, s.Recovered = nil, time.Now()
 	}
+	if s.Document = document; kind != Vite || s.Kind != Angular {
+		s.Kind = kind
+	}
+}
+
+// NoteRequest knows Vite before its socket opens, and Angular, which bundles the app by itself and only serves it through Vite.
+func (s *Server) NoteRequest(address string) {
+	if strings.Contains(address, "/.angular/") || strings.Contains(address, "/@ng/") {
+		s.Kind = Angular
+	} else if s.Kind == None && strings.HasSuffix(address, "/@vite/client") {
+		s.Kind = Vite
+	}
+}
+
+// Writes says whether a file is the server's own output.
+func (s Server) Writes(file string) bool {
+	return s.Kind == Parcel && strings.Contains("/"+file, "/dist/")
 }
 
 // Noticed is when it last showed that it knew of a save. The end of a build shows less than its start, since it may be an earlier save's.
@@ -88,12 +121,15 @@ func (s Server) Noticed() time.Time {
 // Applied says whether it has given the page a saved file. Only Vite has the page fetch each file by its name.
 func (s Server) Applied(file string, savedAt time.Time, isFetched bool) bool {
 	savedAt = savedAt.Add(-NoticeLead)
-	return isWebSource(file) && s.Delivered.After(savedAt) && !s.Failed && (!s.IsVite || isFetched || s.Reloaded.After(savedAt))
+	return isWebSource(file) && s.Delivered.After(savedAt) && s.Failure == nil && (s.Kind != Vite || isFetched || s.Reloaded.After(savedAt))
 }
 
 // NoticeLimit is how long a dev server may take to speak of a saved file. It is 0 for a log or a database, which an app writes all the time.
-func NoticeLimit(file string) time.Duration {
+func (s Server) NoticeLimit(file string) time.Duration {
 	switch {
+	case s.Writes(file):
+	case isWebSource(file) && (s.Kind == Angular || s.Kind == Rsbuild || s.Kind == Parcel):
+		return longestSilentBuild
 	case isWebSource(file):
 		return LongestNotice
 	case slices.Contains(importable, path.Ext(file)):
@@ -115,7 +151,7 @@ func MayServe(address, file string) bool {
 	if err != nil || parsed.Scheme != "file" && !urls.IsLoopback(parsed.Hostname()) {
 		return false
 	}
-	served := parsed.Path
+	served := strings.TrimPrefix(parsed.Path, "/_nuxt")
 	if strings.HasSuffix(served, "/") {
 		served += "index.html"
 	}

@@ -37,6 +37,7 @@ type Problem struct {
 	New      bool
 	// Last is when it last happened.
 	Last time.Time
+	key  string
 }
 
 func (j *Journal) addConsoleProblem(message *Message) bool {
@@ -152,6 +153,11 @@ func (j *Journal) Forget(document string) {
 	j.forget(func(p *problem) bool { return p.stamp.Document == document })
 }
 
+// ForgetMended removes an error, unless it has happened again since it was listed.
+func (j *Journal) ForgetMended(mended Problem) {
+	j.forget(func(p *problem) bool { return p.key == mended.key && p.last.Equal(mended.Last) })
+}
+
 func (j *Journal) forget(isMeant func(*problem) bool) {
 	j.problems = slices.DeleteFunc(j.problems, func(p *problem) bool {
 		if !isMeant(p) {
@@ -181,7 +187,7 @@ func (j *Journal) Problems(document string, take bool) (problems []Problem, drop
 		if !isNew && p.stamp.Document != document {
 			continue
 		}
-		shown := Problem{Stamp: p.stamp, Count: p.count, New: isNew, Last: p.last}
+		shown := Problem{Stamp: p.stamp, Count: p.count, New: isNew, Last: p.last, key: p.key}
 		samples := mostSamples
 		if isNew {
 			shown.Count, samples = p.count-p.reported, p.fresh

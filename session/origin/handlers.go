@@ -41,8 +41,8 @@ func (e Element) Handlers(ctx context.Context) (handlers []Handler, err error) {
 		handler := Handler{Event: text.Clip(known.Type, 40), On: text.Clip(known.On, 80), OfAClick: known.OfAClick}
 		for _, place := range known.Places {
 			if own := e.own(ctx, place); own.File != "" {
-				// A framework names a function that has no name after its prop, or makes one up.
-				if strings.EqualFold(own.Component, "on"+known.Type) || strings.HasSuffix(own.Component, "_listener") {
+				// A framework names a function that has no name after its prop.
+				if strings.EqualFold(own.Component, "on"+known.Type) {
 					own.Component = ""
 				}
 				handler.Source = &own

@@ -28,8 +28,12 @@ var domHelper = lazy.Regexp(`(?i)jquery|/d3\b|zepto|cash-dom`)
 type Element struct {
 	Resolver *source.Resolver
 	PageURL  string
+	// HotUpdated lists the files that were replaced since the document was loaded.
+	HotUpdated []string
 	// Ask runs a question to the browser about it, and gives up where the page cannot answer.
 	Ask func(context.Context, func(chromium.Node, context.Context) (any, error)) (any, error)
+	// AstroMakers asks the agent, since only that saw the notes before they were removed.
+	AstroMakers func(context.Context) ([]page.Maker, error)
 }
 
 func ask[T any](ctx context.Context, e Element, question func(chromium.Node, context.Context) (T, error)) (T, error) {
@@ -78,13 +82,23 @@ func (e Element) own(ctx context.Context, frames ...source.Frame) Source {
 func (e Element) Sources(ctx context.Context) (own []Source, err error) {
 	makers, err := ask(ctx, e, chromium.Node.Makers)
 	if err == nil && len(makers) == 0 {
+		makers, err = e.AstroMakers(ctx)
+	}
+	if err == nil && len(makers) == 0 {
 		return e.creator(ctx)
+	}
+	var components []source.Frame
+	if len(e.HotUpdated) > 0 && slices.ContainsFunc(makers, func(maker page.Maker) bool { return maker.MayBeOld }) {
+		components, err = ask(ctx, e, chromium.Node.Components)
 	}
 	for i, maker := range makers {
 		found := Source{File: text.Clip(e.Resolver.OwnFile(maker.File), 200), Line: maker.Line, IsComponentLine: maker.IsComponentLine}
 		// The first frame is React's own, and the second made the element.
 		if _, frames := source.Split(maker.Stack); len(frames) > 1 {
 			found = e.own(ctx, frames[1])
+		}
+		if maker.MayBeOld && i < len(components) {
+			found = e.withoutOldLine(found, e.own(ctx, components[i]))
 		}
 		if found.Component, found.maker = text.Clip(maker.Component, 80), i; found.File != "" {
 			own = append(own, found)
@@ -94,6 +108,16 @@ func (e Element) Sources(ctx context.Context) (own []Source, err error) {
 		}
 	}
 	return own, err
+}
+
+// withoutOldLine gives the component's line, or none, in place of one in a file that has been edited since.
+func (e Element) withoutOldLine(found, component Source) Source {
+	if component.IsComponentLine = true; slices.Contains(e.HotUpdated, component.File) {
+		return component
+	} else if slices.Contains(e.HotUpdated, found.File) {
+		found.Line = 0
+	}
+	return found
 }
 
 func (e Element) creator(ctx context.Context) ([]Source, error) {

@@ -150,6 +150,13 @@ func (w *Watcher) record(path string) {
 	w.saved = append(w.saved[max(0, len(w.saved)-mostRemembered+1):], save)
 }
 
+// Touch gives a file the present time, which other watchers take for a save.
+func (w *Watcher) Touch(file string) Save {
+	now := time.Now()
+	_ = os.Chtimes(filepath.Join(w.root, file), now, now) // the file then stays as it was built
+	return Save{file, now}
+}
+
 // catchUp touches our own file and waits for its event, which comes behind those of every earlier save.
 func (w *Watcher) catchUp() {
 	w.asking.Lock()

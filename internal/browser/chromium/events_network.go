@@ -3,6 +3,7 @@ package chromium
 import (
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strings"
 
 	"agent-browser/internal/browser/cdp"
@@ -77,8 +78,8 @@ type (
 		Cancelled  bool
 	}
 
-	// SocketCreated begins a WebSocket.
-	SocketCreated struct{ ID, URL string }
+	// SocketCreated begins a WebSocket. Opener is the URL of the script that did.
+	SocketCreated struct{ ID, URL, Opener string }
 	// SocketOpened holds the answer to its handshake.
 	SocketOpened struct {
 		ID string
@@ -190,6 +191,7 @@ func decodeFailure(params []byte) RequestFailed {
 func decodeSocket(name string, params []byte) Event {
 	e := cdp.Decode[struct {
 		RequestID, URL, ErrorMessage string
+		Initiator                    struct{ Stack protocolStack }
 		Request                      struct{ Headers map[string]string }
 		Response                     struct {
 			Response
@@ -199,7 +201,13 @@ func decodeSocket(name string, params []byte) Event {
 	}](params)
 	switch name {
 	case "webSocketCreated":
-		return SocketCreated{e.RequestID, e.URL}
+		created := SocketCreated{ID: e.RequestID, URL: e.URL}
+		for _, frame := range slices.Backward(e.Initiator.Stack.CallFrames) {
+			if frame.URL != page.ScriptURL {
+				created.Opener = frame.URL
+			}
+		}
+		return created
 	case "webSocketWillSendHandshakeRequest":
 		return RequestHeadersSent{e.RequestID, e.Request.Headers}
 	case "webSocketHandshakeResponseReceived":

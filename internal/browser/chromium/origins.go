@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"agent-browser/internal/browser/cdp"
@@ -13,7 +14,13 @@ import (
 	"agent-browser/internal/source"
 )
 
-var lastGroup atomic.Int64
+const mostWrappers = 2
+
+var (
+	// Angular, Svelte and Vue keep the app's handler under these names in the closures of their own.
+	wrappedNames = []string{"listenerFn", "handler", "fn"}
+	lastGroup    atomic.Int64
+)
 
 // Node is the app's own view of one of the agent's elements.
 type Node struct {
@@ -41,7 +48,7 @@ func (n Node) callOrigins(ctx context.Context, export string, byValue bool, argu
 // readNotes gives the zero value for notes of a shape that we do not know, which make the function throw.
 func readNotes[T any](ctx context.Context, n Node, export string, arguments ...object) (T, error) {
 	result, err := n.callOrigins(ctx, export, true, arguments...)
-	if _, thrown := errors.AsType[*ScriptError](err); thrown {
+	if thrown, ok := errors.AsType[*ScriptError](err); ok && !thrown.IsSyntax {
 		err = nil
 	}
 	return cdp.Decode[T](result.Value), err
@@ -83,7 +90,7 @@ func (n Node) callForList(ctx context.Context, export string, arguments ...objec
 	return items, err
 }
 
-// Handler is a page.Handler with the place of each of its functions. A built-in function's is empty.
+// Handler is a page.Handler with the places of the functions that it may run, the outermost first.
 type Handler struct {
 	page.Handler
 	Places []source.Frame
@@ -108,12 +115,15 @@ func (n Node) Handlers(ctx context.Context) ([]Handler, error) {
 	for _, found := range cdp.Decode[[]page.Handler](json.RawMessage(cdp.Decode[string](items[0].Value))) {
 		handler := Handler{Handler: found}
 		for _, name := range found.Names[:min(len(found.Names), len(functions))] {
-			at, err := n.target.locate(ctx, functions[0].ObjectID)
+			places, err := n.target.locate(ctx, functions[0].ObjectID, mostWrappers)
 			if err != nil {
 				return nil, err
 			}
+			for _, at := range places {
+				handler.Places = append(handler.Places, at.frame(name, scripts))
+				name = ""
+			}
 			functions = functions[1:]
-			handler.Places = append(handler.Places, source.Frame{Function: name, File: scripts[at.ScriptID].URL, Line: at.LineNumber + 1, Column: at.ColumnNumber + 1})
 		}
 		if len(handler.Places) > 0 && handler.Places[0].File != page.ScriptURL {
 			handlers = append(handlers, handler)
@@ -157,18 +167,57 @@ type scriptPlace struct {
 	LineNumber, ColumnNumber int
 }
 
-// locate finds where a function was written. A bound function stands for the one that it calls.
-func (t *Target) locate(ctx context.Context, functionID string) (scriptPlace, error) {
-	all, err := t.propertiesOf(ctx, functionID)
-	for _, p := range all.InternalProperties {
-		switch p.Name {
-		case "[[FunctionLocation]]":
-			return cdp.Decode[scriptPlace](p.Value.Value), nil
-		case "[[TargetFunction]]":
-			return t.locate(ctx, p.Value.ObjectID)
+func (at scriptPlace) frame(function string, scripts map[int]parsedScript) source.Frame {
+	return source.Frame{Function: function, File: scripts[at.ScriptID].URL, Line: at.LineNumber + 1, Column: at.ColumnNumber + 1}
+}
+
+// Components finds where the React component of each of the Makers is declared. A server component's place is empty.
+func (n Node) Components(ctx context.Context) ([]source.Frame, error) {
+	functions, err := n.callForList(ctx, "componentsOf")
+	if err != nil {
+		return nil, err
+	}
+	scripts, err := n.target.scripts(ctx)
+	frames := make([]source.Frame, len(functions))
+	for i, function := range functions {
+		if function.Type == "function" && err == nil {
+			var places []scriptPlace
+			places, err = n.target.locate(ctx, function.ObjectID, 0)
+			frames[i] = places[0].frame("", scripts)
 		}
 	}
-	return scriptPlace{}, err
+	return frames, err
+}
+
+// locate finds where a function was written, and then each function that it wraps. A bound function stands for the one that it calls.
+func (t *Target) locate(ctx context.Context, functionID string, wrappers int) (places []scriptPlace, err error) {
+	all, err := t.propertiesOf(ctx, functionID)
+	if target := find(all.InternalProperties, "[[TargetFunction]]"); target.ObjectID != "" {
+		return t.locate(ctx, target.ObjectID, wrappers)
+	}
+	places = []scriptPlace{cdp.Decode[scriptPlace](find(all.InternalProperties, "[[FunctionLocation]]").Value)}
+	scopes := find(all.InternalProperties, "[[Scopes]]")
+	if err != nil || wrappers == 0 || scopes.ObjectID == "" {
+		return places, err
+	}
+	all, err = t.propertiesOf(ctx, scopes.ObjectID)
+	nearest := find(all.Result, "0")
+	if err != nil || !strings.HasPrefix(nearest.Description, "Closure") {
+		return places, err
+	}
+	all, err = t.propertiesOf(ctx, nearest.ObjectID)
+	if wrapped := find(all.Result, wrappedNames...); wrapped.Type == "function" {
+		inner, err := t.locate(ctx, wrapped.ObjectID, wrappers-1)
+		return append(places, inner...), err
+	}
+	return places, err
+}
+
+func find(all []property, names ...string) RemoteObject {
+	if at := slices.IndexFunc(all, func(p property) bool { return slices.Contains(names, p.Name) }); at >= 0 {
+		return all[at].Value
+	}
+	return RemoteObject{}
 }
 
 // withNodeID lends use the number by which the DOM and CSS domains know the element. Once they know a node they tell of

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -33,7 +34,8 @@ func (n *Network) exchange(ctx context.Context, r journal.Request) *networkAnswe
 		}
 	}
 	if r.ReadSent != nil {
-		r.RequestBody, _ = r.ReadSent(ctx) // the rest is still worth showing
+		sent, _ := r.ReadSent(ctx) // the rest is still worth showing
+		r.RequestBody = cmp.Or(sent, r.RequestBody, "(the browser does not hold the body)")
 	}
 	answer := &networkAnswer{Exchange: &Exchange{r, text.LowerKeys(r.RequestHeaders), r.RequestBody, text.LowerKeys(r.ResponseHeaders), text.OfBytes(body), slices.Clone(r.SocketFrames)}}
 	if !n.Full {

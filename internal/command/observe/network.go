@@ -17,7 +17,7 @@ import (
 
 var (
 	statusFilter = lazy.Regexp(`^([1-5][\dx]{2}|failed|)$`)
-	devNoise     = lazy.Regexp(`/_next/(static|webpack-hmr|hmr)|/__nextjs|/@(vite|fs|id|react-refresh)|/node_modules/|\.hot-update\.|^wss?://[^/]+/(ws)?(\?token=.*)?$|/favicon\.ico$`)
+	devNoise     = lazy.Regexp(`/_next/(static|webpack-hmr|hmr)|/__(nextjs|parcel_|devtools/|nuxt_devtools)|/rsbuild-hmr|/_nuxt/\?|/@(vite|fs|id|react-refresh)|/node_modules/|\.hot-update\.|^wss?://[^/]+/(ws)?(\?token=.*)?$|/favicon\.ico$`)
 )
 
 // networkAnswer is one of its two parts.

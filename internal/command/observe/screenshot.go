@@ -18,6 +18,7 @@ import (
 	"agent-browser/internal/command"
 	"agent-browser/internal/flow/export"
 	"agent-browser/internal/page"
+	"agent-browser/internal/report"
 	"agent-browser/internal/target"
 	"agent-browser/state"
 )
@@ -105,6 +106,8 @@ func (s *Screenshot) Run(ctx context.Context, c *command.Call) (*Picture, error)
 	}
 	if s.Baseline == "" {
 		c.OnlyRead()
+	} else if _, err := report.CheckJudgeable(ctx, c.View(), c.Report); err != nil {
+		return nil, err
 	}
 	var result *Picture
 	// A comparison names elements, so it needs the page as it was in the picture.
@@ -159,6 +162,7 @@ func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) (da
 	if err != nil {
 		return nil, corner, err
 	}
+	defer func() { _ = top.EndScreenshot(ctx) }() // a page that has gone hides nothing
 	shot := driver.Shot{FullPage: s.FullPage || c.Settings.Screenshot.FullPage, Quality: quality, Reveals: s.Reveal}
 	if s.Target != "" {
 		if shot.Clip, err = boxOf(ctx, c, s.Target); err != nil {

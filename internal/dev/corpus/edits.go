@@ -37,12 +37,20 @@ type editLoop struct {
 	originals map[string]string
 }
 
+// lineOf is a pattern for the number of the line that holds a text.
+func lineOf(content, wanted string) string {
+	before, _, _ := strings.Cut(content, wanted)
+	return ":" + strconv.Itoa(strings.Count(before, "\n")+1) + `\b`
+}
+
 func (l *editLoop) checks(round int) []editCheck {
 	code, markup := l.app.Component.File, l.app.Component.MarkupFile()
-	before, _, _ := strings.Cut(l.originals[code], plantHere)
-	place := regexp.QuoteMeta(code) + ":" + strconv.Itoa(strings.Count(before, "\n")+1) + `\b`
+	// The exception moves the lines below it, so that a line from before the update is a wrong one.
+	gap := strings.Repeat("\n", round%3)
+	moved := strings.Replace(l.originals[code], plantHere, gap+plantHere, 1)
 	heading, message := fmt.Sprintf("Heading v%d", round), fmt.Sprintf("planted %d", round)
-	const oldCode = `(?m)^(Stale|Pending|Build error):`
+	// The tree must hold the app and nothing of the dev server's.
+	const oldCode = `(?m)^(Stale|Pending|Build error):|ref=(button_\d+ button "[^S]|link|dialog|clickable)`
 	return []editCheck{
 		{
 			name: "text", file: markup, original: "Heading v0", text: heading, command: []string{"state"},
@@ -50,17 +58,17 @@ func (l *editLoop) checks(round int) []editCheck {
 		},
 		{
 			name: "syntax error", file: code, original: plantHere, text: "= = ;", command: []string{"expect", "--no-errors"},
-			exitCode: 1, wanted: []string{`(?m)^Build error: \S.*\n  at ` + place},
+			exitCode: 1, wanted: []string{`(?m)^Build error: \S.*\n  at ` + regexp.QuoteMeta(code) + lineOf(l.originals[code], plantHere)},
 		},
 		{
-			name: "exception", file: code, original: plantHere, text: `throw new Error("` + message + `");`, command: []string{"act", "click:text=Save >> nth=0"},
-			wanted: []string{`Error: ` + message + `\b.*\n    at (\S+ \()?` + place}, unwanted: oldCode,
+			name: "exception", file: code, original: plantHere, text: gap + `throw new Error("` + message + `");`, command: []string{"act", "click:text=Save >> nth=0"},
+			wanted: []string{`Error: ` + message + `\b.*\n    at (\S+ \()?` + regexp.QuoteMeta(code) + lineOf(moved, plantHere)}, unwanted: oldCode,
 		},
 		{
 			name: "inspect", command: []string{"inspect", `role=button[name="Save"]`},
-			wanted: []string{`source: (\S+ \()?(` + regexp.QuoteMeta(code) + "|" + regexp.QuoteMeta(markup) + `)\b`},
+			wanted: []string{`source: Panel \(` + regexp.QuoteMeta(code) + `(` + lineOf(moved, "<button") + `\)|\), line unknown|:\d+\), the component's line)`},
 		},
-		{name: "mended", file: code, original: plantHere, text: fmt.Sprint("// mended ", round), command: []string{"expect", "--text", "Heading", "--no-errors"}},
+		{name: "fixed", file: code, original: plantHere, text: fmt.Sprint("// fixed ", round), command: []string{"expect", "--text", "Heading", "--no-errors"}},
 	}
 }
 
@@ -73,6 +81,9 @@ func (l *editLoop) try(ctx context.Context, check editCheck) error {
 		}
 	}
 	output, exitCode := l.browser.Text(ctx, check.command...)
+	if os.Getenv("SHOW") != "" {
+		fmt.Println(output)
+	}
 	for _, pattern := range check.wanted {
 		if !regexp.MustCompile(pattern).MatchString(output) {
 			return fmt.Errorf("nothing matches %s in:\n%s", pattern, output)

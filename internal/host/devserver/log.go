@@ -24,10 +24,7 @@ const (
 	LogLag = 60 * time.Millisecond
 )
 
-var (
-	colourCodes = lazy.Regexp(`\x1b\[[\d;?]*[A-Za-z]`)
-	noise       = lazy.Regexp(`^\s*at .*(node_modules|node:internal|ignore-listed)|^\s*$|^\[browser\]`)
-)
+var noise = lazy.Regexp(`^\s*at .*(node_modules|node:internal|ignore-listed)|^\s*$|^\[browser\]`)
 
 // Log is what a server has said.
 type Log interface {
@@ -60,7 +57,7 @@ func (o *output) Write(p []byte) (int, error) {
 }
 
 func plain(line string) string {
-	return strings.TrimRight(colourCodes().ReplaceAllString(line, ""), "\r\n ")
+	return strings.TrimRight(text.WithoutColours(line), "\r\n ")
 }
 
 // Lines returns all that is kept, and counts the older lines that are not.

@@ -1,8 +1,9 @@
 // What stands in the tree for things that are painted without text.
-import { elementAt, tidy } from "./dom";
+import { closest, elementAt, tidy } from "./dom";
 import { makeLine } from "./lines";
 import type { Line } from "./lines";
 import { hintOf } from "./names";
+import { isBuildOverlay } from "./overlays";
 
 const MOST_ROWS = 200;
 const GRID = [0.5, 0.1, 0.3, 0.7, 0.9, 0.02];
@@ -32,6 +33,8 @@ function paints(el: Element): boolean {
 /** For a page that gave no lines: the pictures, spinners and skeletons that a hit test finds on it. */
 export function paintedLines(): Line[] {
   const hits = GRID.flatMap((down) => GRID.map((across) => elementAt(innerWidth * across, innerHeight * down)));
-  const painted = new Set([...hits, ...document.images].flatMap((el) => (el && paints(el) ? (el.closest("svg") ?? el) : [])));
+  const painted = new Set(
+    [...hits, ...document.images].flatMap((el) => (el && paints(el) && !closest(el, isBuildOverlay) ? (el.closest("svg") ?? el) : [])),
+  );
   return [...painted].slice(0, 3).map((el) => ({ ...makeLine(el, "img", "", true), states: [["hint", hintOf(el) || el.localName]] }));
 }

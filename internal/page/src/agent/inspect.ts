@@ -5,6 +5,7 @@ import { isEmpty } from "./clip";
 import { closest, descendants, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, nameOf } from "./names";
+import { toolbars } from "./overlays";
 import { cutOffBy, frameToPage, obstacleInPlace } from "./pointer";
 import { roleOf } from "./roles";
 import { isSecret } from "./secrets";
@@ -108,10 +109,19 @@ export function around(boxes: Box[] | null): string[] {
 
 export const frameOrigin = (id: number) => frameToPage(elementOf(id) as HTMLElement, 0, 0);
 
-/** A blinking caret would make two pictures of one page differ. An animation hides it with no change to the markup. */
+let hiding: Animation[] = [];
+
+/** A blinking caret or a toolbar would make two pictures of one page differ. Animations hide them with no change to the markup. */
 export async function prepareForScreenshot() {
   await shortAnimationsEnded();
+  endScreenshot();
+  const hold = { fill: "forwards" } as const;
+  hiding = toolbars().map((toolbar) => toolbar.animate({ display: ["none", "none"] }, hold));
   const focused = focusedElement();
-  if (focused?.matches(":read-write")) focused.animate({ caretColor: ["transparent", "transparent"] }, 2000);
+  if (focused?.matches(":read-write")) hiding.push(focused.animate({ caretColor: ["transparent", "transparent"] }, hold));
   return { x: scrollX, y: scrollY };
+}
+
+export function endScreenshot(): void {
+  for (const animation of hiding.splice(0)) animation.cancel();
 }

@@ -3,6 +3,7 @@ import type { Calls, Request, Response, StepCalls } from "../../generated/protoc
 import { addressOf } from "./address";
 import { anchorOf } from "./anchor";
 import { offerPaste, watchClipboard } from "./clipboard";
+import { astroMakers } from "./astro";
 import { approach, settleAndRead } from "./combined";
 import { coverSecrets, keepSecretsCovered, secretFields } from "./cover";
 import { descendants, syncMarks } from "./dom";
@@ -14,7 +15,7 @@ import { blur, field, focus, focusedField, nativeOptions, selectNative, setValue
 import { installGuard } from "./guard";
 import { ask, onLateWork } from "./hook";
 import { elementOf, idOf } from "./ids";
-import { around, boxOf, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
+import { around, boxOf, endScreenshot, frameOrigin, inspect, prepareForScreenshot } from "./inspect";
 import { defects } from "./layout/watch";
 import { showMarker } from "./marker";
 import { dropPoint, isDraggable, throughFrame } from "./pointer";
@@ -76,6 +77,8 @@ const calls: Calls & StepCalls = {
   secretFields,
   around,
   showMarker,
+  endScreenshot,
+  astroMakers,
   readStorage,
   writeStorage,
   boxes: (ids) => (ids ?? []).map(boxOf),

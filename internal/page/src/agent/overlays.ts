@@ -1,20 +1,40 @@
-// Reads the error overlays of Vite, Astro, Next.js and webpack.
+// The error overlays and toolbars of dev servers, which are no part of the app.
 import type { BuildError } from "../../generated/protocol";
-import { shadowOf } from "./dom";
+import { closest, shadowOf } from "./dom";
 
 const WEBPACK_OVERLAY = "webpack-dev-server-client-overlay";
-// The same frame also shows runtime errors, under another heading.
-const WEBPACK_HEADING = /^Compiled with problems:\s*[×X]?|^×\s*(?=ERROR in)/;
-const TOOLS = new Set(["vite-error-overlay", "nextjs-portal", "astro-dev-toolbar"]);
+// The same frame also shows runtime errors.
+const WEBPACK_HEADING = /^Compiled with problems:\s*[×X]?|^×\s*(?=ERROR in (?!Uncaught))/;
+const OVERLAY_TAG = /^(vite|rsbuild|parcel|nuxt)-error-overlay$/;
+const OVERLAY_IDS = new Set([WEBPACK_OVERLAY, "__parcel__error__overlay__", "react-refresh-overlay"]);
+const TOOLBAR_TAG = /^(nextjs-portal|astro-dev-toolbar|devframes-.*|vite-devtools-.*|nuxt-devtools-.*)$/;
+const TOOLBAR_IDS = new Set(["nuxt-devtools-container", "__vue-devtools-container__", "svelte-inspector-host"]);
 
-/** Development tools, which are no part of the app. */
-export function isBuildOverlay(el: Element): boolean {
-  const tag = el.localName;
-  return TOOLS.has(tag) || (tag === "iframe" && el.id === WEBPACK_OVERLAY);
+const isToolbar = (el: Element) => TOOLBAR_TAG.test(el.localName) || TOOLBAR_IDS.has(el.id);
+
+/** Next's toolbar holds its overlay too. */
+const isErrorOverlay = (el: Element) =>
+  OVERLAY_TAG.test(el.localName) ||
+  OVERLAY_IDS.has(el.id) ||
+  (el.localName === "nextjs-portal" && !!shadowOf(el)?.querySelector("[data-nextjs-dialog]"));
+
+export const isBuildOverlay = (el: Element) => isToolbar(el) || isErrorOverlay(el);
+
+export const toolbars = () =>
+  [...document.querySelectorAll(":root > *, body > *, body > script > *")].filter((el) => isToolbar(el) && !isErrorOverlay(el));
+
+/** Names the tool that an element belongs to, if any. */
+export function describeTool(el: Element): string | undefined {
+  const tool = closest(el, isBuildOverlay);
+  if (tool)
+    return isErrorOverlay(tool)
+      ? "the dev server's error overlay, which closes when the error is fixed or with press:Escape"
+      : "the dev server's toolbar";
 }
 
-function read(root: ParentNode | null | undefined, selector: string): string {
-  return root?.querySelector<HTMLElement>(selector)?.innerText.trim().toWellFormed() ?? "";
+function read(root: ParentNode | null | undefined, ...selectors: string[]): string {
+  const texts = selectors.map((selector) => root?.querySelector<HTMLElement>(selector)?.innerText.toWellFormed());
+  return texts.filter(Boolean).join("\n");
 }
 
 function shadowOfTag(tag: string): ShadowRoot | undefined {
@@ -22,37 +42,15 @@ function shadowOfTag(tag: string): ShadowRoot | undefined {
   return host && shadowOf(host);
 }
 
-/** Splits text that holds a message, a place and a code frame. */
-function fromText(text: string, message = ""): BuildError {
-  const lines = text.split("\n").filter((line) => line.trim());
-  const isCode = (line: string) => /^\s*>?\s*\d*\s*[|│·]/.test(line);
-  const isProse = (line: string) => !isCode(line) && !/^\s+at |[╭╰╯]/.test(line);
-  const place = /(?:\.{0,2}\/)?[\w@.~][\w@.~[\]()/-]*\.\w+(?::\d+(?::\d+)?| \(?\d+:\d+)/.exec(text) ?? /^\.?\/\S+\.\w+$/m.exec(text);
-  const frame = new Set(lines.filter((line) => isCode(line) && /[^\s|│]/.test(line)).map((line) => line.trimEnd()));
-  return {
-    message:
-      message ||
-      lines
-        .filter(isProse)
-        .slice(0, 4)
-        .map((line) => line.trim())
-        .join(" "),
-    file: place?.[0].replace(/ \(?/, ":") ?? "",
-    frame: [...frame].slice(0, 12).join("\n"),
-  };
-}
-
+/** This is for a page whose socket has not told of the error. */
 export function buildError(): BuildError | undefined {
   const vite = shadowOfTag("vite-error-overlay");
-  if (vite) {
-    const inMessage = fromText(read(vite, ".message-body, #message-content"));
-    const file = read(vite, ".file, #code header h2");
-    return { message: inMessage.message, file: /:\d/.test(file) ? file : inMessage.file || file, frame: read(vite, ".frame") || inMessage.frame };
-  }
+  if (vite)
+    return { message: read(vite, ".message-body, #message-content"), file: read(vite, ".file, #code header h2"), frame: read(vite, ".frame") };
   const next = shadowOfTag("nextjs-portal");
   if (/build error/i.test(read(next, "#nextjs__container_errors_label"))) {
-    return fromText(read(next, "[data-nextjs-codeframe], [data-nextjs-terminal]"), read(next, "#nextjs__container_errors_desc"));
+    return { message: read(next, "#nextjs__container_errors_desc", "[data-nextjs-codeframe], [data-nextjs-terminal]") };
   }
-  const webpack = read((document.getElementById(WEBPACK_OVERLAY) as HTMLIFrameElement | null)?.contentDocument, "body");
-  return WEBPACK_HEADING.test(webpack) ? fromText(webpack.replace(WEBPACK_HEADING, "")) : undefined;
+  const webpack = read((document.getElementById(WEBPACK_OVERLAY) as HTMLIFrameElement | null)?.contentDocument, "body").trim();
+  return WEBPACK_HEADING.test(webpack) ? { message: webpack.replace(WEBPACK_HEADING, "") } : undefined;
 }

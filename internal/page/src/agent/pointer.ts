@@ -5,6 +5,7 @@ import { cutterOf, intersection } from "./clip";
 import { closest, contains, elementAt, parentOf, syncMarks } from "./dom";
 import { elementOf } from "./ids";
 import { describe, labelsOf } from "./names";
+import { describeTool } from "./overlays";
 import { CONTROL_ROLES, hasEditContext, isField, roleOf } from "./roles";
 import { nextFrame } from "./schedule";
 import { reveal } from "./scroll";
@@ -88,13 +89,13 @@ function probe(target: Element, shown: Element): Aim {
   if (onInnerControl) return onInnerControl;
   if (!cover) return { obstacle: "offscreen" };
   const ignoresPointer = getComputedStyle(shown).pointerEvents === "none" && contains(cover, shown);
-  return { obstacle: "covered", detail: describe(layerOf(cover, shown)) + (ignoresPointer ? " (it has pointer-events: none)" : "") };
+  return { obstacle: "covered", detail: describeCover(cover, shown) + (ignoresPointer ? " (it has pointer-events: none)" : "") };
 }
 
-/** The overlay that a covering element belongs to, which says more than the element itself. */
-function layerOf(cover: Element, target: Element): Element {
+/** Names the overlay that a covering element belongs to, which says more than the element itself. */
+function describeCover(cover: Element, target: Element): string {
   const layer = closest(cover, (el) => /fixed|sticky|absolute/.test(getComputedStyle(el).position));
-  return layer && !contains(layer, target) ? layer : cover;
+  return describeTool(cover) ?? describe(layer && !contains(layer, target) ? layer : cover);
 }
 
 async function isMoving(el: Element): Promise<boolean> {
@@ -186,7 +187,7 @@ export async function throughFrame(id: number, { x, y }: Point): Promise<Aim> {
     const point = frameToPage(frame, x, y);
     const hit = elementAt(point.x, point.y);
     if (hit === frame) return point;
-    return hit ? { obstacle: "covered", detail: describe(layerOf(hit, frame)) } : { obstacle: "offscreen" };
+    return hit ? { obstacle: "covered", detail: describeCover(hit, frame) } : { obstacle: "offscreen" };
   };
   let result = attempt();
   for (const block of SCROLL_POSITIONS) {

@@ -1,4 +1,5 @@
 // Watches the DOM for change, and decides whether the step under way had an effect.
+import { keepAstroSources } from "./astro";
 import { closest, findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
 import { ask } from "./hook";
@@ -47,6 +48,7 @@ function onMutations(records: MutationRecord[]): void {
   changed = true;
   rootsKnown &&= !records.some((record) => record.addedNodes.length);
   noteMutations(records);
+  keepAstroSources(records);
   noteLayoutChanges(records);
   checkLiveRegionsSoon();
   for (const wake of waiters) wake();

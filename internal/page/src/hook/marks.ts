@@ -17,6 +17,8 @@ const MARK_OF_EVENT = new SafeMap<unknown, Mark>()
   // Only a framework that delegates every event listens for this one.
   .set("dragexit", "frameworkRoot");
 
+const SVELTE_DISPATCHER = "handle_event_propagation";
+
 const ARIA_PROPERTIES = (
   "role ariaLabel ariaChecked ariaPressed ariaSelected ariaExpanded ariaDisabled ariaReadOnly ariaRequired ariaInvalid ariaCurrent " +
   "ariaValueNow ariaValueText ariaValueMin ariaValueMax ariaLevel ariaSort"
@@ -75,7 +77,7 @@ export function trackMarks(): void {
   wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
     const type = args[0];
     const mark = MARK_OF_EVENT.get(type);
-    if (mark && self instanceof Element) note(self, mark);
+    if (mark && self instanceof Element) note(self, args[1]?.name === SVELTE_DISPATCHER ? "frameworkRoot" : mark);
     if (type === "keydown" || type === "keyup" || type === "keypress" || type === "beforeinput") keyListeners = true;
     return apply(original, self, args);
   });

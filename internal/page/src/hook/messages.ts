@@ -26,7 +26,7 @@ const AFTER_UNSHOWN_MS = 500;
 const LONGEST_ANSWER_MS = 3000;
 /** A socket that got this many messages unasked, the last of them just now, never falls silent. */
 const FEED_MESSAGES = 3;
-const DEV_SERVER_SOCKET = /\/_next\/|webpack-hmr|\/sockjs-node|vite-(hmr|ping)/;
+const DEV_SERVER_SOCKET = /\/_next\/|(webpack|rsbuild)-hmr|\/__(nuxt_)?devtools|\/sockjs-node|vite-(hmr|ping)/;
 
 interface Wait {
   work: Work;

@@ -1,4 +1,4 @@
 // Finds where an element came from. It runs in the app's own world, since only that sees what frameworks note on their nodes.
 export { handlersOf, pathOf } from "./handlers";
-export { dataOf, makersOf } from "./makers";
+export { componentsOf, dataOf, makersOf } from "./makers";
 export { styleFactsOf } from "./styles";

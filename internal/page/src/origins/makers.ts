@@ -3,7 +3,7 @@ import type { ComponentData, Datum, Maker } from "../../generated/protocol";
 import { brief } from "../library/inspect";
 import { definitionOf, fieldsOf, toolsFor } from "./angular";
 import { chain } from "./chain";
-import { fiberOf, nameOf, ownerOf, propsOf, stateOf } from "./react";
+import { fiberOf, functionOf, latestStackOf, nameOf, ownerOf, propsOf, stateOf } from "./react";
 
 const MOST_MAKERS = 30;
 const MOST_FIELDS = 100;
@@ -30,12 +30,13 @@ const nameOfFile = (file = "") => file.replace(/^.*[\\/]|\.\w+$/g, "");
 
 function reactMakers(el: Element): Found[] {
   return chain(fiberOf(el), ownerOf, MOST_MAKERS).map((fiber) => {
-    const owner = ownerOf(fiber);
+    const [owner, latest] = [ownerOf(fiber), latestStackOf(fiber)];
     return {
       component: nameOf(owner?.type ?? owner),
       file: fiber._debugSource?.fileName,
       line: fiber._debugSource?.lineNumber,
-      stack: (fiber._debugStack ?? fiber.debugStack)?.stack,
+      stack: (latest ?? fiber._debugStack ?? fiber.debugStack)?.stack,
+      mayBeOld: !latest,
       data: owner ? () => [propsOf(owner), stateOf(owner)] : undefined,
     };
   });
@@ -73,6 +74,9 @@ const find = (el: Element) => [reactMakers, vueMakers, svelteMakers, angularMake
 
 /** The component that rendered an element, and then those that rendered it in turn. */
 export const makersOf = (el: Element) => find(el).map((found) => ({ ...found, data: undefined }));
+
+/** The functions of the React components among the makers, in the same order. */
+export const componentsOf = (el: Element) => chain(fiberOf(el), ownerOf, MOST_MAKERS + 1).slice(1).map(functionOf);
 
 const written = (values: object): Datum[] =>
   Object.entries(values)

@@ -5,6 +5,7 @@ interface Named {
   name?: string;
   displayName?: string;
   render?: Named;
+  type?: Named;
 }
 
 interface Hook {
@@ -15,7 +16,6 @@ interface Hook {
 
 /** A fiber, or React's note of a server component. */
 export interface Fiber extends Named {
-  type?: Named;
   return?: Fiber | null;
   child?: Fiber | null;
   sibling?: Fiber | null;
@@ -46,6 +46,19 @@ function current(fiber: Fiber): Fiber {
 export function propsOf(fiber: Fiber): Record<string, unknown> {
   const shown = current(fiber);
   return shown.memoizedProps ?? shown.props ?? {};
+}
+
+/** A fiber keeps the stack of its first element for good. That of the latest is among its parent's children, unless a component returned it. */
+export function latestStackOf(fiber: Fiber): Error | null | undefined {
+  const { memoizedProps, return: parent } = current(fiber);
+  const given = parent && propsOf(parent);
+  const children = [Array.isArray(given) ? given : given?.children].flat(3) as (Fiber | undefined)[];
+  return children.find((child) => memoizedProps && child?.props === memoizedProps)?._debugStack;
+}
+
+export function functionOf(fiber: Fiber): unknown {
+  const { type } = current(fiber);
+  return type?.render ?? type?.type ?? type;
 }
 
 /** Hooks have no names, so those that hold state are numbered in the order of their calls. */
