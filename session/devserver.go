@@ -77,14 +77,12 @@ func (t *Tab) forgetMended(ctx context.Context) {
 
 // ReloadIfDropped loads the page again if it has ignored a save that mended a failed build. Under Next.js with webpack it does, though it fetches the update.
 func (t *Tab) ReloadIfDropped(ctx context.Context, savedAt time.Time) (isDropped bool) {
-	var old string
 	t.session.Journal(func(j *journal.Journal) {
-		old = t.main().loader
 		isDropped = t.dev.Failure == nil && t.dev.Recovered.After(savedAt) && t.edits.loaded.Before(savedAt) && slices.ContainsFunc(j.Requests.Entries, func(r *journal.Request) bool {
-			return r.Document == old && r.Started.After(savedAt) && strings.Contains(r.URL, "/_next/static/webpack/")
+			return r.Document == t.main().loader && r.Started.After(savedAt) && strings.Contains(r.URL, "/_next/static/webpack/")
 		})
 	})
-	if isDropped && t.session.do(ctx, t.blocked, t.target.Reload) == nil && t.session.await(ctx, func() bool { return t.main().loader != old }) == nil {
+	if isDropped && t.Reload(ctx) == nil {
 		t.session.update(func() {
 			t.dev.Spoke = time.Now()
 			t.session.events.Note("reloaded the page, since Next.js with webpack drops the update that fixes a build error")

@@ -24,7 +24,7 @@ func (r *Report) addEdits(s *session.Session, options Options) {
 		r.Events.Pending = append(r.Events.Pending, options.Rebuilding)
 	}
 	switch {
-	case !options.NeedsCurrentCode || r.Failure != nil:
+	case !options.NeedsCurrentCode || r.Failure != nil && (r.BuildError == nil || r.Failure.Code != fault.PageErrors):
 	case r.BuildError != nil:
 		r.Failure = fault.New(fault.PageErrors, "the build has failed, so the page runs the code from before it").WithHint("fix the build error")
 	case len(r.Events.Stale) > 0:

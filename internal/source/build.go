@@ -22,7 +22,7 @@ var (
 	codeLine     = lazy.Regexp(`^\s*(>?)\s*(\d*)\s*[|│·](.*)|^\s*:?\s*\^[\^~]*\s*$`)
 	underline    = lazy.Regexp(`^[\s>|│·:]*[\^~─┬▲]`)
 	placeInError = lazy.Regexp(`(?m)((?:[A-Za-z]:|\.{0,2})[\\/]?[\w@.~+][\w@.~+\[\]()\\/-]*\.\w+)(?:(?::| \(?)(\d+)(?::(\d+))?(?:-\d+)?\)?|\?\S*|:|$)`)
-	frameBorder  = lazy.Regexp("^\\s*(,-\\[|`--|[─╭╰╯]+(\\[|$|\\s*$))|^\\s+at ")
+	frameBorder  = lazy.Regexp("^\\s*(,-\\[|`--|[─╭╰╯╷╵]+(\\[|$|\\s*$))|^\\s+at ")
 	afterMessage = lazy.Regexp(`(?m)^\s*(Import traces?\b|Caused by:|Stack Trace|Click outside|\(The stacktrace appears)|\s\(The stacktrace appears`)
 	boilerplate  = lazy.Regexp(`^(?:[\s×x]\s|[\s×╰─▶🚨]|ERROR in |File:|Error:|\[PARSE_ERROR\]|Module build failed( \(from .*\))?:?|Transform failed with .*|https?://\S+$)+`)
 )
@@ -44,7 +44,9 @@ func (r *Resolver) ExplainBuild(said page.BuildError) *page.BuildError {
 	if said.Frame != "" {
 		code = strings.Split(text.WithoutColours(said.Frame), "\n")
 	}
-	code = slices.DeleteFunc(code, func(line string) bool { return strings.Trim(line, " |│\r") == "" })
+	code = slices.DeleteFunc(code, func(line string) bool {
+		return strings.Trim(line, " |│╰─\r") == "" || !codeLine().MatchString(line)
+	})
 	place, marked := r.placeIn(said.File+"\n"+whole), markedLine(code)
 	if marked >= 0 {
 		place = r.confirm(place, code[marked])

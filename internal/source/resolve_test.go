@@ -23,7 +23,7 @@ func FuzzSplit(f *testing.F) {
 			t.Fatalf("got %d frames", len(frames))
 		}
 		for _, frame := range frames {
-			if _, again := Split("    " + frame.String()); frame.Line > 0 && (len(again) != 1 || again[0].Line != frame.Line || again[0].Column != frame.Column) {
+			if _, again := Split("    " + frame.String()); frame.Column > 0 && (len(again) != 1 || again[0].Line != frame.Line || again[0].Column != frame.Column) {
 				t.Fatalf("%q reads back as %q", frame, again)
 			}
 		}

@@ -81,9 +81,6 @@ func (l *editLoop) try(ctx context.Context, check editCheck) error {
 		}
 	}
 	output, exitCode := l.browser.Text(ctx, check.command...)
-	if os.Getenv("SHOW") != "" {
-		fmt.Println(output)
-	}
 	for _, pattern := range check.wanted {
 		if !regexp.MustCompile(pattern).MatchString(output) {
 			return fmt.Errorf("nothing matches %s in:\n%s", pattern, output)

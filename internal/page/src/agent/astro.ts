@@ -14,5 +14,16 @@ export function keepAstroSources(records: MutationRecord[]): void {
 export function astroMakers(id: number): Maker[] {
   const el = elementOf(id);
   const [file, place] = ["file", "loc"].map((name) => el.getAttribute(PREFIX + name) ?? removed.get(el)?.[PREFIX + name]);
-  return file ? [{ component: file.replace(/^.*[\\/]|\.\w+$/g, ""), file, line: parseInt(place ?? "") || 0, isComponentLine: false, mayBeOld: false, stack: "" }] : [];
+  return file
+    ? [
+        {
+          component: file.replace(/^.*[\\/]|\.\w+$/g, ""),
+          file,
+          line: parseInt(place ?? "") || 0,
+          isComponentLine: false,
+          mayBeOld: false,
+          stack: "",
+        },
+      ]
+    : [];
 }

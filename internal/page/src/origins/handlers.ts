@@ -4,7 +4,7 @@ import { toolsFor } from "./angular";
 import { ancestry, chain, noteOn, tagOf } from "./chain";
 import { fiberOf, ownerOf, propsOf } from "./react";
 
-const DISPATCHER = /^(bound dispatch(Discrete|Continuous)?Event|noop(\$\d+)?|handle_event_propagation)$/;
+const DISPATCHER = /^(bound dispatch(Discrete|Continuous)?Event|noop|handle_event_propagation)[$\d]*$/;
 const OF_A_CLICK = /^(click|(mouse|pointer)(down|up)|touch(start|end))$/;
 
 /** An event type with the function that gets it, and then those to which a library may pass it on. */

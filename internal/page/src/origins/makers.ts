@@ -36,7 +36,7 @@ function reactMakers(el: Element): Found[] {
       file: fiber._debugSource?.fileName,
       line: fiber._debugSource?.lineNumber,
       stack: (latest ?? fiber._debugStack ?? fiber.debugStack)?.stack,
-      mayBeOld: !latest,
+      mayBeOld: !latest && !fiber._debugSource,
       data: owner ? () => [propsOf(owner), stateOf(owner)] : undefined,
     };
   });
@@ -76,7 +76,10 @@ const find = (el: Element) => [reactMakers, vueMakers, svelteMakers, angularMake
 export const makersOf = (el: Element) => find(el).map((found) => ({ ...found, data: undefined }));
 
 /** The functions of the React components among the makers, in the same order. */
-export const componentsOf = (el: Element) => chain(fiberOf(el), ownerOf, MOST_MAKERS + 1).slice(1).map(functionOf);
+export const componentsOf = (el: Element) =>
+  chain(fiberOf(el), ownerOf, MOST_MAKERS + 1)
+    .slice(1)
+    .map(functionOf);
 
 const written = (values: object): Datum[] =>
   Object.entries(values)
