@@ -19,11 +19,13 @@ type Maker struct {
 	// Line is 0 where only the file is known.
 	Line int `json:"line"`
 	// IsComponentLine means that the line is where the component is declared.
-	IsComponentLine bool `json:"isComponentLine"`
+	IsComponentLine bool `json:"isComponentLine,omitempty"`
 	// Stack stands in for the file and the line in React 19.
-	Stack string `json:"stack"`
+	Stack string `json:"stack,omitempty"`
+	// CreationStack is that of the call that made the element, where no framework did.
+	CreationStack string `json:"creationStack,omitempty"`
 	// MayBeOld means that the place was noted at the first render, and so perhaps before a hot update.
-	MayBeOld bool `json:"mayBeOld"`
+	MayBeOld bool `json:"mayBeOld,omitempty"`
 }
 
 // ComponentData is what a component was given, and what it holds.

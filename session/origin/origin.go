@@ -84,9 +84,6 @@ func (e Element) Sources(ctx context.Context) (own []Source, err error) {
 	if err == nil && len(makers) == 0 {
 		makers, err = e.AstroMakers(ctx)
 	}
-	if err == nil && len(makers) == 0 {
-		return e.creator(ctx)
-	}
 	var components []source.Frame
 	if len(e.HotUpdated) > 0 && slices.ContainsFunc(makers, func(maker page.Maker) bool { return maker.MayBeOld }) {
 		components, err = ask(ctx, e, chromium.Node.Components)
@@ -96,6 +93,9 @@ func (e Element) Sources(ctx context.Context) (own []Source, err error) {
 		// The first frame is React's own, and the second made the element.
 		if _, frames := source.Split(maker.Stack); len(frames) > 1 {
 			found = e.own(ctx, frames[1])
+		}
+		if maker.CreationStack != "" {
+			return e.creator(ctx, maker.CreationStack), err
 		}
 		if maker.MayBeOld && i < len(components) {
 			found = e.withoutOldLine(found, e.own(ctx, components[i]))
@@ -120,18 +120,15 @@ func (e Element) withoutOldLine(found, component Source) Source {
 	return found
 }
 
-func (e Element) creator(ctx context.Context) ([]Source, error) {
-	frames, err := ask(ctx, e, chromium.Node.CreationStack)
-	caller := slices.IndexFunc(frames, func(frame source.Frame) bool {
-		return frame.File != page.ScriptURL && !domHelper().MatchString(frame.File)
+func (e Element) creator(ctx context.Context, stack string) []Source {
+	_, frames := source.Split(stack)
+	frames = slices.DeleteFunc(frames, func(frame source.Frame) bool {
+		return frame.File == page.ScriptURL || domHelper().MatchString(frame.File)
 	})
-	if caller < 0 {
-		return nil, err
+	if found := e.own(ctx, frames[:min(1, len(frames))]...); found.File != "" {
+		return []Source{found}
 	}
-	if found := e.own(ctx, frames[caller]); found.File != "" {
-		return []Source{found}, nil
-	}
-	return nil, nil
+	return nil
 }
 
 // Data reads the props and state of the component of one of Sources. It is nil where there is none, or its framework hides them.

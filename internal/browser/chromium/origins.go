@@ -219,36 +219,3 @@ func find(all []property, names ...string) RemoteObject {
 	}
 	return RemoteObject{}
 }
-
-// withNodeID lends use the number by which the DOM and CSS domains know the element. Once they know a node they tell of
-// each change to it, so they are made to forget it afterwards.
-func (n Node) withNodeID(ctx context.Context, use func(nodeID int) error) error {
-	n.target.send("DOM.getDocument", object{"depth": 0})
-	defer n.target.forgetNodes()
-	node, err := call[struct{ NodeID int }](ctx, n.target, "DOM.requestNode", object{"objectId": n.objectID})
-	if err != nil {
-		return err
-	}
-	return use(node.NodeID)
-}
-
-func (t *Target) forgetNodes() {
-	t.send("DOM.disable", nil)
-	t.noteNodeCreators()
-}
-
-// noteNodeCreators has the browser keep the stack of each call that makes a node.
-func (t *Target) noteNodeCreators() {
-	t.send("DOM.enable", nil)
-	t.send("DOM.setNodeStackTracesEnabled", object{"enable": true})
-}
-
-// CreationStack is that of the script that made the element. An element of the page's own markup has none.
-func (n Node) CreationStack(ctx context.Context) (frames []source.Frame, err error) {
-	err = n.withNodeID(ctx, func(nodeID int) error {
-		traces, err := call[struct{ Creation protocolStack }](ctx, n.target, "DOM.getNodeStackTraces", object{"nodeId": nodeID})
-		frames = traces.Creation.frames()
-		return err
-	})
-	return frames, err
-}

@@ -65,25 +65,31 @@ type Styles struct {
 
 // Styles finds the rules that may set a property.
 func (n Node) Styles(ctx context.Context, property string) (styles Styles, err error) {
-	err = n.withNodeID(ctx, func(nodeID int) error {
-		defer n.target.send("CSS.disable", nil)
-		added, err := announcements[struct{ Header sheetHeader }](n.target, "CSS.styleSheetAdded", func() error { return n.target.do(ctx, "CSS.enable", nil) })
-		if err == nil {
-			styles.Levels, err = n.levels(ctx, nodeID, property)
-		}
-		styles.Sheets = map[string]cascade.Sheet{}
-		for _, sheet := range added {
-			if id := sheet.Header.StyleSheetID; err == nil && slices.ContainsFunc(styles.Levels, func(level cascade.Level) bool { return level.Uses(id) }) {
-				styles.Sheets[id], err = n.target.readSheet(ctx, sheet.Header)
-			}
-		}
-		return err
+	t := n.target
+	// While these domains are on, they tell of every change to the page.
+	defer t.send("DOM.disable", nil)
+	defer t.send("CSS.disable", nil)
+	added, err := announcements[struct{ Header sheetHeader }](t, "CSS.styleSheetAdded", func() error {
+		return awaitAll(ctx, t.post("DOM.getDocument", object{"depth": 0}), t.post("CSS.enable", nil))
 	})
+	if err == nil {
+		styles.Levels, err = n.levels(ctx, property)
+	}
+	styles.Sheets = map[string]cascade.Sheet{}
+	for _, sheet := range added {
+		if id := sheet.Header.StyleSheetID; err == nil && slices.ContainsFunc(styles.Levels, func(level cascade.Level) bool { return level.Uses(id) }) {
+			styles.Sheets[id], err = t.readSheet(ctx, sheet.Header)
+		}
+	}
 	return styles, err
 }
 
-func (n Node) levels(ctx context.Context, nodeID int, property string) (levels []cascade.Level, err error) {
-	matched, err := call[matchedStyles](ctx, n.target, "CSS.getMatchedStylesForNode", object{"nodeId": nodeID})
+func (n Node) levels(ctx context.Context, property string) (levels []cascade.Level, err error) {
+	node, err := call[struct{ NodeID int }](ctx, n.target, "DOM.requestNode", object{"objectId": n.objectID})
+	if err != nil {
+		return nil, err
+	}
+	matched, err := call[matchedStyles](ctx, n.target, "CSS.getMatchedStylesForNode", object{"nodeId": node.NodeID})
 	if err != nil {
 		return nil, err
 	}

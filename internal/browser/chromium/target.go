@@ -117,7 +117,6 @@ func (t *Target) subscribe(intercepts, blocksSockets bool) {
 	if t.HasDocuments() {
 		t.setUp("Runtime.addBinding", object{"name": page.Binding, "executionContextName": page.World}, nil)
 		t.setUp("Page.addScriptToEvaluateOnNewDocument", object{"source": page.AgentScript(), "worldName": page.World}, nil)
-		t.noteNodeCreators()
 	}
 	if t.Kind == RemoteFrame && t.tab.recording.Load() {
 		t.keepSecretsCovered()

@@ -16,6 +16,9 @@ export const RELAY = "agent-browser:relay";
 /** Sent by the hook on the window, with an event of a drag as its detail, before the app hears that event. */
 export const DRAG = "agent-browser:drag";
 
+/** Asks the hook what made the element in the detail. It writes the stack there. */
+export const CREATOR = "agent-browser:creator";
+
 /** Who set off the code that is running now. */
 export type Cause = "step" | "background" | "unknown";
 

@@ -5,6 +5,7 @@ import type { Questions } from "../bridge";
 import { CustomEvent, dispatch, getter, listen, unbind } from "./builtins";
 import { replaceClipboard } from "./clipboard";
 import { alignLead, inheritLead, shiftDate } from "./clock";
+import { trackCreators } from "./creators";
 import { trackFrames } from "./frames";
 import { whenLateWorkRuns } from "./late";
 import { listensToKeys, takeMarks, trackMarks } from "./marks";
@@ -60,6 +61,7 @@ if (dispatchEvent(new Event(PROBE, { cancelable: true }))) {
   inheritLead();
   convertReadings();
   trackMarks();
+  trackCreators();
   trackTimers();
   trackFrames();
   trackRealTime();

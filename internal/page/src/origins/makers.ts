@@ -1,5 +1,6 @@
 // Reads what frameworks, in development mode, note on an element about the code that made it.
 import type { ComponentData, Datum, Maker } from "../../generated/protocol";
+import { CREATOR } from "../bridge";
 import { brief } from "../library/inspect";
 import { definitionOf, fieldsOf, toolsFor } from "./angular";
 import { chain } from "./chain";
@@ -70,7 +71,14 @@ function angularMakers(el: Element): Found[] {
   });
 }
 
-const find = (el: Element) => [reactMakers, vueMakers, svelteMakers, angularMakers].map((read) => read(el)).find((found) => found.length) ?? [];
+function scriptMakers(element: Element): Found[] {
+  const detail: { element: Element; stack?: string } = { element };
+  dispatchEvent(new CustomEvent(CREATOR, { detail }));
+  return detail.stack ? [{ creationStack: detail.stack }] : [];
+}
+
+const find = (el: Element) =>
+  [reactMakers, vueMakers, svelteMakers, angularMakers, scriptMakers].map((read) => read(el)).find((found) => found.length) ?? [];
 
 /** The component that rendered an element, and then those that rendered it in turn. */
 export const makersOf = (el: Element) => find(el).map((found) => ({ ...found, data: undefined }));
