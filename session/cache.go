@@ -26,7 +26,7 @@ func (f *flight) noteForCache(response chromium.Response) {
 		old := isOld(ctx)
 		return func() {
 			if old {
-				t.edits.stale = append(t.edits.stale, staleFile{path: urls.Relative(f.URL, t.main().url), document: f.Document, isURL: true})
+				t.Edits.NoteOldInCache(urls.Relative(f.URL, t.main().url), f.Document)
 			}
 		}
 	})

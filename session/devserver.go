@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -59,12 +58,13 @@ func (t *Tab) BuildError(ctx context.Context, overlay *page.BuildError) *page.Bu
 // forgetMended drops the errors of code that the dev server has replaced since.
 func (t *Tab) forgetMended(ctx context.Context) {
 	var mends hmr.Mends
+	if mends.Applied, _ = t.Edits.Applied(); len(mends.Applied) == 0 {
+		return
+	}
 	var problems []journal.Problem
 	t.session.Journal(func(j *journal.Journal) {
-		if mends.Server, mends.Applied, mends.Page = t.dev, maps.Clone(t.edits.applied), t.stamp(); len(mends.Applied) > 0 {
-			problems, _ = j.Problems(mends.Page.Document, false)
-		}
-		if len(problems) > 0 {
+		mends.Server, mends.Page = t.dev, t.stamp()
+		if problems, _ = j.Problems(mends.Page.Document, false); len(problems) > 0 {
 			mends.NoteLoads(j.Requests.Entries)
 		}
 	})
@@ -77,8 +77,9 @@ func (t *Tab) forgetMended(ctx context.Context) {
 
 // ReloadIfDropped loads the page again if it has ignored a save that mended a failed build. Under Next.js with webpack it does, though it fetches the update.
 func (t *Tab) ReloadIfDropped(ctx context.Context, savedAt time.Time) (isDropped bool) {
+	_, loaded := t.Edits.Applied()
 	t.session.Journal(func(j *journal.Journal) {
-		isDropped = t.dev.Failure == nil && t.dev.Recovered.After(savedAt) && t.edits.loaded.Before(savedAt) && slices.ContainsFunc(j.Requests.Entries, func(r *journal.Request) bool {
+		isDropped = t.dev.Failure == nil && t.dev.Recovered.After(savedAt) && loaded.Before(savedAt) && slices.ContainsFunc(j.Requests.Entries, func(r *journal.Request) bool {
 			return r.Document == t.main().loader && r.Started.After(savedAt) && strings.Contains(r.URL, "/_next/static/webpack/")
 		})
 	})

@@ -15,7 +15,7 @@ type Source = origin.Source
 func (e Element) Origin() origin.Element {
 	d, t := e.Document, e.Document.tab
 	return origin.Element{
-		Resolver: t.currentSources().resolver, PageURL: t.Location().URL, HotUpdated: t.hotUpdated(),
+		Resolver: t.currentSources().resolver, PageURL: t.Location().URL, HotUpdated: t.Edits.HotUpdated(),
 		AstroMakers: func(ctx context.Context) ([]page.Maker, error) { return d.AstroMakers(ctx, e.ID) },
 		Ask: func(ctx context.Context, ask func(chromium.Node, context.Context) (any, error)) (any, error) {
 			return race(ctx, t.session, d.blocked, func(ctx context.Context) (any, error) { return chromium.WithNode(ctx, d.world, e.ID, ask) })

@@ -125,7 +125,7 @@ func (t *Tab) onRequest(source *chromium.Target, sent chromium.RequestSent) {
 	}
 	if t.dev.NoteRequest(sent.URL); f.isTopDocument() {
 		f.Document, t.failure = sent.Loader, ""
-		t.edits.begin()
+		t.Edits.BeginDocument()
 	}
 	f.quiet = sent.IsFavicon || sent.Type == "Preflight" || devToolsRequest().MatchString(sent.URL)
 	if earlier != nil {

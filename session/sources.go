@@ -3,13 +3,10 @@ package session
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net/http"
 	"slices"
 	"time"
 
 	"agent-browser/internal/base/text"
-	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/source"
 	"agent-browser/session/journal"
 )
@@ -117,12 +114,5 @@ func (t *appScripts) MapOf(ctx context.Context, script string) string {
 }
 
 func (t *appScripts) Fetch(ctx context.Context, address string) (string, error) {
-	browser := t.session.Browser
-	return source.Read(address, cmp.Or(t.pageURL, t.Location().URL), browser.Options().Root, func() ([]byte, error) {
-		response, err := browser.HTTP(ctx, driver.HTTPRequest{Method: http.MethodGet, URL: address, NoRedirects: true})
-		if err == nil && response.Status != http.StatusOK {
-			err = errors.New(http.StatusText(response.Status))
-		}
-		return response.Body, err
-	})
+	return source.Read(address, cmp.Or(t.pageURL, t.Location().URL), t.session.Browser.Options().Root, func() ([]byte, error) { return t.download(ctx, address) })
 }

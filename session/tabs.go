@@ -10,6 +10,7 @@ import (
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/chromium"
 	"agent-browser/internal/browser/driver"
+	"agent-browser/session/edits"
 	"agent-browser/session/hmr"
 	"agent-browser/session/input"
 )
@@ -20,6 +21,8 @@ type Tab struct {
 	ID int
 	// Devices is set before the tab is ready.
 	input.Devices
+	// Edits has a lock of its own.
+	Edits edits.Tracker
 
 	session *Session
 	page    driver.Page
@@ -28,7 +31,6 @@ type Tab struct {
 
 	// Guarded by Session.mu.
 	dev    hmr.Server
-	edits  edits
 	ready  bool
 	closed bool
 	// discarded means that it is closed without a word, since the caller never knew of it.

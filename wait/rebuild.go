@@ -2,10 +2,12 @@ package wait
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"agent-browser/internal/base/saves"
 	"agent-browser/session"
+	"agent-browser/session/edits"
 	"agent-browser/session/hmr"
 )
 
@@ -28,7 +30,8 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	saved := tab.UnjudgedSaves(watcher)
+	saved := tab.Edits.Unjudged(watcher)
+	due := slices.Clone(saved)
 	s.Cache.EmptyAfterSaves(ctx, saved)
 	for drawn, helped := (time.Time{}), false; ; {
 		now, isLoading := tab.DevServer()
@@ -41,16 +44,16 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 			pending = "the dev server's rebuild"
 		case isLoading:
 			pending = "the page's update"
-		case now.Document != "" && isDue(saved, now):
+		case now.Document != "" && isDue(due, now):
 			pending = "the dev server's answer to a save"
 		case (len(saved) > 0 || pending != "") && time.Since(lastSign) < drawLimit && lastSign.After(drawn) && ctx.Err() == nil:
 			drawn = lastSign
 			awaitDrawing(ctx, s)
 			continue
-		case !helped && len(saved) > 0 && (touchMisbuilt(ctx, tab, watcher, saved) || tab.ReloadIfDropped(ctx, saved[0].At)):
+		case !helped && len(saved) > 0 && (touchMisbuilt(ctx, tab.EditedPage(ctx), watcher, due) || tab.ReloadIfDropped(ctx, saved[0].At)):
 			helped, pending = true, "the page's update"
 		default:
-			tab.NoteSaves(ctx, saved)
+			tab.Edits.Judge(ctx, tab.EditedPage(ctx), saved)
 			return ""
 		}
 		if s.Pause(ctx, rebuildRecheck) != nil {
@@ -70,9 +73,9 @@ func isDue(saved []saves.Save, dev hmr.Server) bool {
 }
 
 // touchMisbuilt has the dev server read again the files that it built from other text, and counts them as saved just now.
-func touchMisbuilt(ctx context.Context, tab *session.Tab, watcher *saves.Watcher, saved []saves.Save) (touched bool) {
+func touchMisbuilt(ctx context.Context, page edits.Page, watcher *saves.Watcher, saved []saves.Save) (touched bool) {
 	for i, save := range saved {
-		if tab.IsMisbuilt(ctx, save.Path) {
+		if page.IsMisbuilt(ctx, save.Path) {
 			saved[i], touched = watcher.Touch(save.Path), true
 		}
 	}

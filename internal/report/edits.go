@@ -16,9 +16,9 @@ import (
 const staleAdvice = "run `act reload`, or save it again if a dev server missed it"
 
 // addEdits says what became of the files that were saved, and fails a check that has judged older code.
-func (r *Report) addEdits(s *session.Session, options Options) {
+func (r *Report) addEdits(ctx context.Context, s *session.Session, options Options) {
 	if tab, err := s.Current(); err == nil {
-		r.Events.Updated, r.Events.Stale = tab.TakeEdits()
+		r.Events.Updated, r.Events.Stale = tab.Edits.Take(tab.EditedPage(ctx))
 	}
 	if options.Rebuilding != "" {
 		r.Events.Pending = append(r.Events.Pending, options.Rebuilding)
@@ -46,7 +46,7 @@ func CheckJudgeable(ctx context.Context, v *state.View, options Options) (update
 	}
 	r := &Report{}
 	r.addSnapshot(ctx, v.Session, t)
-	if r.addEdits(v.Session, options); r.Failure != nil {
+	if r.addEdits(ctx, v.Session, options); r.Failure != nil {
 		return nil, r.Failure
 	}
 	return r.Events.Updated, nil

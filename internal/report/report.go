@@ -171,7 +171,7 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 	if options.ServerLog != nil && (r.BuildError != nil && r.BuildError.File == "" && len(outcome.Steps)+len(outcome.OnlyStep) > 0 || r.Errors.HasServerError()) {
 		r.Errors.Server = options.ServerLog()
 	}
-	r.addEdits(s, options)
+	r.addEdits(ctx, s, options)
 	if fresh := r.Errors.NewCount(); options.Strict && r.Failure == nil && (fresh > 0 || r.BuildError != nil) {
 		r.Failure = fault.New(fault.PageErrors, "the page had %s", text.Count(max(fresh, 1), "new error")).WithHint("mend them, or list those that are expected in the ignoreErrors setting")
 	}

@@ -167,7 +167,7 @@ type scriptPlace struct {
 	LineNumber, ColumnNumber int
 }
 
-func (at scriptPlace) frame(function string, scripts map[int]parsedScript) source.Frame {
+func (at scriptPlace) frame(function string, scripts map[int]Script) source.Frame {
 	return source.Frame{Function: function, File: scripts[at.ScriptID].URL, Line: at.LineNumber + 1, Column: at.ColumnNumber + 1}
 }
 

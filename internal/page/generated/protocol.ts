@@ -129,6 +129,7 @@ export interface Calls {
   boxes: (ids: number[] | null) => Box[] | Promise<Box[]>;
   frameOrigin: (id: number) => Point | Promise<Point>;
   prepareForScreenshot: () => Point | Promise<Point>;
+  endScreenshot: () => void | Promise<void>;
   beginUnfolding: () => Extent | Promise<Extent>;
   scrollBack: () => void | Promise<void>;
   extent: () => Extent | Promise<Extent>;
@@ -137,6 +138,7 @@ export interface Calls {
   secretFields: () => number[] | Promise<number[]>;
   showMarker: (at: Point, ms: number) => void | Promise<void>;
   around: (boxes: Box[] | null) => string[] | Promise<string[]>;
+  astroMakers: (id: number) => Maker[] | Promise<Maker[]>;
   readStorage: (area: StorageArea) => StorageItem[] | Promise<StorageItem[]>;
   writeStorage: (area: StorageArea, key: string | null, value: string | null) => void | Promise<void>;
 }
@@ -316,8 +318,10 @@ export interface Maker {
   component: string;
   file: string;
   line: number;
-  isComponentLine: boolean;
-  stack: string;
+  isComponentLine?: boolean;
+  stack?: string;
+  creationStack?: string;
+  mayBeOld?: boolean;
 }
 
 export interface Match {
