@@ -24,6 +24,15 @@ browser: build
 demo: browser
 	go run ./examples/demo $(BINARY)
 
+# The README's picture. The example's flows fail on its planted bugs, which is what the picture shows.
+.PHONY: picture
+picture: browser
+	go build -o bin/shipshape ./examples/serve
+	PASSWORD=password123 $(BINARY) test examples/flows --serve 'bin/shipshape -bugs -port 3791' --base-url localhost:3791 --report bin/report.html; test $$? = 1
+	$(BINARY) open bin/report.html -s picture -W 1000 -H 1120 --no-state
+	$(BINARY) screenshot -s picture -o docs/report.png
+	$(BINARY) close -s picture
+
 node_modules: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	touch node_modules

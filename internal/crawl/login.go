@@ -43,16 +43,13 @@ func mayBeToken(name, value string) bool {
 
 func isRefresh(written string) bool { return strings.Contains(strings.ToLower(written), "refresh") }
 
-func copyLogin(ctx context.Context, c *command.Call) (l *login, err error) {
-	l = &login{tokens: map[token]string{}}
-	if c.View() == nil {
-		return l, nil
+func copyLogin(ctx context.Context, c *command.Call) (*login, error) {
+	l := &login{tokens: map[token]string{}, copied: c.InFlow.Login}
+	if c.View() != nil {
+		l.owner, l.copied = c.Session(), nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, host.LoginLimit)
-	defer cancel()
-	l.owner = c.Session()
-	if l.copied, err = l.owner.Login(ctx); err != nil {
-		return nil, err
+	if copied, err := l.current(ctx); copied == nil || err != nil {
+		return l, err
 	}
 	for _, cookie := range l.copied.Cookies {
 		l.add(token{"", cookie.Name}, cookie.Value, cookie.HTTPOnly)
@@ -104,8 +101,10 @@ func (l *login) follow(ctx context.Context, w *worker) bool {
 		if !known || value == "" || value == had {
 			return false
 		}
-		w.tokens[t], l.tokens[t], l.copied, w.rotated = value, value, nil, true
-		return true
+		if w.tokens[t], w.rotated = value, true; l.owner != nil {
+			l.tokens[t], l.copied = value, nil
+		}
+		return l.owner != nil
 	}
 	cookies, _ := s.Browser.Cookies(ctx) // a worker that has crashed has none
 	if cookies = slices.DeleteFunc(cookies, func(c driver.Cookie) bool { return !isNew(token{"", c.Name}, c.Value) }); len(cookies) > 0 {

@@ -3,7 +3,9 @@ package flow
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -95,4 +97,24 @@ func (r *run) keepEnding(ctx context.Context, name string, u *user) error {
 	login, err := slot.Login(ctx)
 	r.endings[name] = ending{login, slot.View().Session.LastURL()}
 	return err
+}
+
+// SignedIn is where a shared login ended, and the secrets that it used.
+type SignedIn struct {
+	Login   *profile.Login
+	URL     string
+	Secrets []string
+}
+
+// SharesLogin says whether a flow uses another with --once.
+func (s *Suite) SharesLogin() bool { return s.sharesLogin }
+
+// handOverLogin leaves the stage the first, by its file's name, of the shared logins that worked.
+func (r *runner) handOverLogin(stage *Stage) {
+	for _, s := range slices.SortedFunc(maps.Keys(r.logins.bySource), func(a, b *source) int { return strings.Compare(b.name, a.name) }) {
+		shared := r.logins.bySource[s]
+		if end := shared.endings[host.DefaultSession]; shared.result.OK && end.login != nil {
+			stage.SignedIn = &SignedIn{end.login, end.url, shared.secrets}
+		}
+	}
 }

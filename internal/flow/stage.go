@@ -22,7 +22,9 @@ type Stage struct {
 	Host *host.Host
 	// Server is nil unless the stage has started one.
 	Server *devserver.Server
-	strays strayExceptions
+	// SignedIn is set by a run whose flows share a login.
+	SignedIn *SignedIn
+	strays   strayExceptions
 }
 
 // StageOptions say what a Stage starts.

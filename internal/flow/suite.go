@@ -32,7 +32,8 @@ type Suite struct {
 	// Found counts the flow files, those of other shards included.
 	Found int
 
-	sources []*source
+	sources     []*source
+	sharesLogin bool
 }
 
 // Shard is one part of a suite, counted from 1. The zero value is the whole.
@@ -93,6 +94,7 @@ func (s *Suite) check(source *source, baseURL string, checked map[*source]bool) 
 			written = typed.URL
 		}
 		if l.login != nil {
+			s.sharesLogin = true
 			mistakes, hasOrigin = append(mistakes, s.check(l.login, baseURL, checked)...), true
 		} else if written != "" && !hasOrigin {
 			address, err := urls.Resolver{Dir: l.dir, Base: baseURL}.Resolve(written)
@@ -143,6 +145,7 @@ type runner struct {
 func (s *Suite) Run(ctx context.Context, stage *Stage, options Options) (*results.Summary, error) {
 	r := &runner{Options: options, here: stage.Surroundings, host: stage.Host, strays: &stage.strays}
 	r.videoFolder = sync.OnceValues(func() (string, error) { return newVideoFolder(stage.Project) })
+	defer r.handOverLogin(stage)
 	return r.runAll(ctx, slices.Repeat(s.sources, max(options.Repeat, 1))), ctx.Err()
 }
 

@@ -121,13 +121,20 @@ func (v *Verify) run(ctx context.Context, here command.Surroundings) (*Result, e
 	defer stage.Close()
 	defer here.Terminal.Progress("crawling")()
 
-	// The crawl goes first, so that the data which flows leave behind is not taken for a change.
 	result := &Result{}
-	if result.Pages, err = v.crawl(ctx, here, stage, target); err != nil {
-		return nil, err
+	// The crawl goes first, so that the data which flows leave behind is not taken for a change, unless it needs their login.
+	crawlsLast := !target.isSessions && suite.SharesLogin()
+	if !crawlsLast {
+		result.Pages, err = v.crawl(ctx, here, stage, target)
 	}
-	here.Terminal.SetStatus("running the flows")
-	if result.Flows, err = suite.Run(ctx, stage, flow.Options{Evidence: v.Evidence()}); err != nil {
+	if err == nil {
+		here.Terminal.SetStatus("running the flows")
+		result.Flows, err = suite.Run(ctx, stage, flow.Options{Evidence: v.Evidence()})
+	}
+	if err == nil && crawlsLast {
+		result.Pages, err = v.crawl(ctx, here, stage, target)
+	}
+	if err != nil {
 		return nil, err
 	}
 	result.Server = fault.From(stage.Failure())
@@ -147,7 +154,14 @@ func (v *Verify) crawl(ctx context.Context, here command.Surroundings, stage *fl
 			wanted.URL = ""
 		}
 	}
-	found, err := command.ResultOf[crawl.Result](where.Send(ctx, v.Session, wanted))
+	signedIn := cmp.Or(stage.SignedIn, &flow.SignedIn{})
+	if urls.Origin(signedIn.URL) == urls.Origin(target.url) {
+		wanted.URL = signedIn.URL
+	}
+	request := where.Request(where.Commands.SpecOf(wanted), wanted)
+	request.Session, request.JSON, request.OnProgress = cmp.Or(v.Session, request.Session), true, here.Terminal.SetStatus
+	request.InFlow.Login, request.Secrets = signedIn.Login, signedIn.Secrets
+	found, err := command.ResultOf[crawl.Result](where.Runner.Run(ctx, request))
 	if err != nil && !fault.Is(err, fault.PagesFailed) {
 		return nil, err
 	}

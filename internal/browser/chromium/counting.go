@@ -102,7 +102,7 @@ func (t *Target) leaving(ctx context.Context) {
 		return
 	}
 	var asked []<-chan struct{}
-	for _, inner := range t.browser.targets(func(other *Target) bool { return other == t || other.tab == t }) {
+	for _, inner := range t.browser.targets(func(other *Target) bool { return other == t || other.tab == t && other.Kind != ServiceWorker }) {
 		if answered := counter.Leaving(inner); answered != nil {
 			asked = append(asked, answered)
 		}

@@ -88,7 +88,7 @@ func hasServerComponents(store coverage.Store, file string) bool {
 				_, err := os.Stat(filepath.Join(store.Project.Root, dir, folder))
 				return err == nil
 			}
-			return strings.Contains(manifest, `"next"`) && (isThere("app") || isThere("src/app"))
+			return (strings.Contains(manifest, `"next"`) || isThere(".next")) && (isThere("app") || isThere("src/app"))
 		}
 		if dir == "." {
 			return false
