@@ -136,7 +136,7 @@ func (cr *crawler) take(w *worker) (next task, ok bool) {
 	cr.mu.Lock()
 	defer cr.mu.Unlock()
 	for ; cr.failure == nil && (cr.alone == nil || cr.alone == w); cr.changed.Wait() {
-		for cr.pressed < cr.admitted && !(cr.visits[cr.pressed].reached && cr.visits[cr.pressed].isOwn) {
+		for cr.pressed < cr.admitted && (!cr.visits[cr.pressed].reached || !cr.visits[cr.pressed].isOwn) {
 			cr.pressed++
 		}
 		switch {

@@ -29,6 +29,7 @@ const (
 
 var (
 	pressable = []string{"button", "tab", "menuitem", "menuitemcheckbox", "menuitemradio"}
+	popups    = []string{"dialog", "alertdialog", "menu", "listbox"}
 	// What stands in these is the same on every page.
 	pageFrame = []string{"banner", "navigation", "contentinfo"}
 	// Such a control has nothing to do on a page that nobody has changed yet.
@@ -56,6 +57,9 @@ type presser struct {
 	at    []*control
 	shape string
 	block *audit.Block
+	// offered names the controls that the page now has, and hasPopup says that a press anywhere might close something.
+	offered  map[string]bool
+	hasPopup bool
 }
 
 func (w *worker) pressControls(ctx context.Context, v *visit) error {
@@ -70,9 +74,14 @@ func (w *worker) pressControls(ctx context.Context, v *visit) error {
 			continue
 		}
 		v.presses++
+		if p.passesAsItIs(ctx, next) {
+			continue
+		}
 		failure := p.reach(ctx, next.after)
 		if failure == nil {
-			failure = p.press(ctx, next)
+			var found []Problem
+			found, failure = p.press(ctx, next, pressMillis)
+			v.problems = append(v.problems, found...)
 		}
 		if err := p.giveUp(ctx, next, failure); err != nil {
 			return err
@@ -81,6 +90,20 @@ func (w *worker) pressControls(ctx context.Context, v *visit) error {
 	w.noteFiles(ctx, v)
 	p.leave(ctx)
 	return ctx.Err()
+}
+
+// passesAsItIs saves a load by pressing a control on the page as earlier presses left it. What goes wrong there must be tried again from the start.
+func (p *presser) passesAsItIs(ctx context.Context, c *control) bool {
+	if p.shape == "" || slices.Equal(p.at, c.after) || !p.offered[c.name] || p.hasPopup && len(c.after) == 0 {
+		return false
+	}
+	at := p.at
+	found, failure := p.press(ctx, c, pressMillis/4)
+	if p.at = append(slices.Clone(at), c, nil); failure != nil || len(found) > 0 {
+		p.shape = ""
+		return false
+	}
+	return true
 }
 
 // giveUp tells a page that hangs or crashes from a control that could not be pressed.
@@ -136,7 +159,7 @@ func (p *presser) reach(ctx context.Context, path []*control) *fault.Error {
 		return fault.From(err)
 	}
 	for _, earlier := range path {
-		if _, failure := p.click(ctx, earlier); failure != nil {
+		if _, failure := p.click(ctx, earlier, pressMillis); failure != nil {
 			return failure
 		}
 	}
@@ -147,10 +170,10 @@ func (p *presser) reach(ctx context.Context, path []*control) *fault.Error {
 }
 
 // click presses a control, says yes to what it asks, and lets all that it sets off run.
-func (p *presser) click(ctx context.Context, c *control) (reports []*report.Report, failure *fault.Error) {
+func (p *presser) click(ctx context.Context, c *control, millis int) (reports []*report.Report, failure *fault.Error) {
 	act := func(action string) {
 		var done *report.Report
-		done, failure = p.send(ctx, &loop.Act{Actions: []string{action}, Reporting: withoutPage, Common: command.Common{Timeout: pressMillis}})
+		done, failure = p.send(ctx, &loop.Act{Actions: []string{action}, Reporting: withoutPage, Common: command.Common{Timeout: millis}})
 		reports = append(reports, done)
 	}
 	act(c.action())
@@ -164,18 +187,17 @@ func (p *presser) click(ctx context.Context, c *control) (reports []*report.Repo
 	return append(reports, late), failure
 }
 
-func (p *presser) press(ctx context.Context, c *control) *fault.Error {
-	reports, failure := p.click(ctx, c)
+func (p *presser) press(ctx context.Context, c *control, millis int) (found []Problem, _ *fault.Error) {
+	reports, failure := p.click(ctx, c, millis)
 	if failure != nil {
-		return failure
+		return nil, failure
 	}
 	path, before := append(slices.Clone(c.after), c), p.shape
 	if writes := p.block.Take(); len(writes) > 0 {
 		// What the block breaks is not the app's error, and what the page then shows is not what a user would get.
 		p.unjudged, p.shape = append(p.unjudged, Control{Name: c.name, Reason: blocked, Write: writes[0].String()}), ""
-		return nil
+		return nil, nil
 	}
-	var found []Problem
 	for _, done := range reports {
 		found = append(found, problemsIn(done, p.ended)...)
 	}
@@ -184,9 +206,8 @@ func (p *presser) press(ctx context.Context, c *control) *fault.Error {
 	if len(found) == 0 && step.NoEffect && len(reports[0].Events.Invalid) == 0 && !isIdle {
 		found = append(found, Problem{Kind: Dead, Message: c.name + " does nothing", key: "dead " + withoutNumbers(c.name)})
 	}
-	for _, problem := range found {
-		problem.Repeat = p.repeat(c)
-		p.problems = append(p.problems, problem)
+	for i := range found {
+		found[i].Repeat = p.repeat(c)
 	}
 	var appeared int
 	if p.shape, appeared, failure = p.survey(ctx, path); p.shape != before {
@@ -194,7 +215,7 @@ func (p *presser) press(ctx context.Context, c *control) *fault.Error {
 	}
 	// What has just appeared is pressed first, while the page is in that state.
 	p.queue = slices.Concat(p.queue[len(p.queue)-appeared:], p.queue[:len(p.queue)-appeared])
-	return failure
+	return found, failure
 }
 
 func (p *presser) repeat(c *control) []string {
@@ -220,14 +241,17 @@ func (p *presser) survey(ctx context.Context, path []*control) (shape string, ap
 		p.links = append(p.links, links...)
 		var lines strings.Builder
 		here := map[string]int{}
+		p.offered, p.hasPopup = map[string]bool{}, false
 		for i := range tree.Nodes {
 			n := &tree.Nodes[i]
 			lines.WriteString(n.Role + n.Name + withoutFocus.Replace(n.StatesText(200)) + "\n")
 			key := n.Role + " " + withoutNumbers(n.Name)
-			if !slices.Contains(pressable, n.Role) || n.Has(page.BehindModal) || n.HasState("disabled") || len(path) == deepestPress {
+			p.hasPopup = p.hasPopup || n.HasState("expanded") || slices.Contains(popups, n.Role)
+			if !slices.Contains(pressable, n.Role) || n.Has(page.BehindModal) || n.HasState("disabled") {
 				continue
 			}
-			if here[key]++; here[key] <= p.seen[key] || here[key] > mostAlike && n.Name != "" {
+			p.offered[state.DescribeControl(n.Role, n.Name, "")] = true
+			if here[key]++; len(path) == deepestPress || here[key] <= p.seen[key] || here[key] > mostAlike && n.Name != "" {
 				continue
 			}
 			if p.seen[key]++; p.add(ctx, view, tree, i, path) {

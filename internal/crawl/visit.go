@@ -167,7 +167,7 @@ func readNodes(ctx context.Context, view *state.View, tree *state.Tree) ([]basel
 	mask := view.Session.Secrets.Finder().Text
 	for i, look := range looks {
 		facts := map[string]string{}
-		if look != nil {
+		if look.Styles != nil {
 			facts = map[string]string{baseline.X: strconv.Itoa(look.X), baseline.Y: strconv.Itoa(look.Y), baseline.Width: strconv.Itoa(look.Width), baseline.Height: strconv.Itoa(look.Height)}
 			maps.Copy(facts, look.Styles)
 		}

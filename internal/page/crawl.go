@@ -13,8 +13,8 @@ var crawlBundle string
 type CrawlCalls struct {
 	// Links lists the document's links, hidden ones too.
 	Links func(ctx context.Context) ([]Link, error)
-	// Looks measures lines of the tree, and reads their main styles. A line that only groups others has none.
-	Looks func(ctx context.Context, lines []TreeLine) ([]*Look, error)
+	// Looks measures lines of the tree, and reads their main styles. A line that only groups others has no styles and no box.
+	Looks func(ctx context.Context, lines []TreeLine) ([]Look, error)
 }
 
 // TreeLine is enough of a Node to find what draws it.

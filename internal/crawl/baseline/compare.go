@@ -15,7 +15,10 @@ import (
 
 // The facts of a node's box.
 const (
-	X, Y, Width, Height = "x", "y", "width", "height"
+	X      = "x"
+	Y      = "y"
+	Width  = "width"
+	Height = "height"
 )
 
 // Rounding alone can change a box by this much.

@@ -14,7 +14,7 @@ import (
 const (
 	OtherOrigin = "to other origins"
 	Download    = "to downloads"
-	Unsafe      = "that sign out, delete or unsubscribe"
+	Unsafe      = "that would sign out, delete or unsubscribe"
 	Sampled     = "like others that were visited"
 	OverLimit   = "beyond --max-pages"
 )
@@ -25,8 +25,10 @@ var Reasons = []string{OverLimit, Unsafe, Sampled, Download, OtherOrigin}
 const (
 	// Pages whose URLs differ only in ids are one page with other data. Those that differ in a name may be too.
 	mostByID, mostByName = 3, 25
-	mostReferrers        = 3
-	deepestPath          = 12
+	// Filters and orders combine without end.
+	mostByQuery   = 10
+	mostReferrers = 3
+	deepestPath   = 12
 )
 
 // Page is one that is to be visited.
@@ -126,7 +128,7 @@ func (f *Frontier) whyNot(address *url.URL, link page.Link) string {
 		return Unsafe
 	case link.Download || downloadPath().MatchString(address.Path):
 		return Download
-	case f.patterns[byID] >= mostByID || f.patterns[byName] >= mostByName || depth > deepestPath:
+	case f.patterns[byID] >= mostByID || f.patterns[byName] >= mostByName || strings.HasSuffix(byName, "?") && f.patterns[byName] >= mostByQuery || depth > deepestPath:
 		return Sampled
 	case len(f.Pages) >= f.mostAll:
 		return OverLimit

@@ -132,7 +132,7 @@ func send(ctx context.Context, at paths, body []byte, onProgress func(string)) (
 	}
 	build := buildID() // while the daemon works
 	answers := bufio.NewReader(conn)
-	response, err := http.ReadResponse(answers, request) //nolint:bodyclose // an interim answer has no body
+	response, err := http.ReadResponse(answers, request)
 	for ; err == nil && response.StatusCode == http.StatusProcessing; response, err = http.ReadResponse(answers, request) {
 		if onProgress != nil {
 			onProgress(response.Header.Get(progressHeader))

@@ -163,7 +163,7 @@ export interface ComponentData {
 
 export interface CrawlCalls {
   links: () => Link[] | Promise<Link[]>;
-  looks: (lines: TreeLine[] | null) => Look | null[] | Promise<Look | null[]>;
+  looks: (lines: TreeLine[] | null) => Look[] | Promise<Look[]>;
 }
 
 export interface Datum {

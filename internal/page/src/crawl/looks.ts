@@ -42,7 +42,7 @@ function lookOf(node: Element | Text): Look {
 }
 
 /** The tree keeps no element for a line of text, which is found again by the words that it begins with. */
-export function looks(lines: TreeLine[] | null): (Look | null)[] {
+export function looks(lines: TreeLine[] | null): Look[] {
   const pieces = piecesByFirstWord();
   return (lines ?? []).map(({ id, name }) => {
     const text = plain(name);
@@ -50,6 +50,6 @@ export function looks(lines: TreeLine[] | null): (Look | null)[] {
     const at = text ? alike.findIndex((piece) => text.startsWith(piece.text) || piece.text.startsWith(text)) : -1;
     const own = at < 0 ? undefined : alike.splice(at, 1)[0]!.node;
     const node = agent.isPresent(id) ? agent.elementOf(id) : own;
-    return node ? lookOf(node) : null;
+    return node ? lookOf(node) : { x: 0, y: 0, width: 0, height: 0 };
   });
 }
