@@ -58,10 +58,14 @@ func (c *Collector) Parsed(t *chromium.Target, parsed chromium.Script) {
 	if c.scripts == nil {
 		c.scripts, c.working = map[*chromium.Target]map[int]*script{}, map[chan struct{}]bool{}
 	}
-	if c.scripts[t] == nil {
-		c.scripts[t] = map[int]*script{}
+	if c.scripts[t.CountedIn()] == nil {
+		c.scripts[t.CountedIn()] = map[int]*script{}
 	}
-	own := c.scripts[t]
+	own := c.scripts[t.CountedIn()]
+	// A popup that has moved to another process may repeat its opener's ids.
+	if own[s.ScriptID] != nil && t != t.CountedIn() {
+		return
+	}
 	own[s.ScriptID] = s
 	c.inBackground(func() {
 		if s.tied() != nil {
@@ -92,7 +96,7 @@ func (c *Collector) Threw(t *chromium.Target, stack []chromium.Place) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, frame := range stack {
-		if s := c.scripts[t][frame.ScriptID]; s != nil && len(s.thrown) < mostThrows {
+		if s := c.scripts[t.CountedIn()][frame.ScriptID]; s != nil && len(s.thrown) < mostThrows {
 			at := coverage.Position{Line: frame.LineNumber - s.StartLine, Column: frame.ColumnNumber}
 			if at.Line == 0 {
 				at.Column -= s.StartColumn
@@ -111,6 +115,7 @@ func (c *Collector) Left(t *chromium.Target) {
 
 // Leaving implements chromium.Counter.
 func (c *Collector) Leaving(t *chromium.Target) <-chan struct{} {
+	t = t.CountedIn()
 	c.mu.Lock()
 	if len(c.scripts[t]) == 0 {
 		c.mu.Unlock()

@@ -134,7 +134,10 @@ func (b *Browser) Receive(m cdp.Message) (exclusive bool) {
 type attachment struct {
 	SessionID          string
 	WaitingForDebugger bool
-	TargetInfo         struct{ TargetID, Type, OpenerID, BrowserContextID string }
+	TargetInfo         struct {
+		TargetID, Type, OpenerID, BrowserContextID string
+		CanAccessOpener                            bool
+	}
 }
 
 func (b *Browser) attach(parent *Target, attached attachment) {
@@ -153,6 +156,9 @@ func (b *Browser) attach(parent *Target, attached attachment) {
 			return
 		}
 		t.tab = tabs[0]
+	}
+	if openers := b.targets(func(other *Target) bool { return other.ID == info.OpenerID }); info.CanAccessOpener && len(openers) > 0 {
+		t.opener = openers[0].CountedIn()
 	}
 	b.mu.Lock()
 	b.bySession[t.session] = t

@@ -1,6 +1,7 @@
 package chromium
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"regexp"
@@ -55,12 +56,17 @@ func (t *Target) counter() Counter {
 	return nil
 }
 
+// CountedIn is the target that has this one's counts. Counters belong to a process, so a popup that started or stopped them would wipe its opener's.
+func (t *Target) CountedIn() *Target { return cmp.Or(t.opener, t) }
+
 func (t *Target) startCounting() {
 	if t.counter() == nil || t.counting.Swap(true) {
 		return
 	}
-	t.setUp("Profiler.enable", nil, nil)
-	t.setUp("Profiler.startPreciseCoverage", object{"callCount": true, "detailed": true}, nil)
+	if t.opener == nil {
+		t.setUp("Profiler.enable", nil, nil)
+		t.setUp("Profiler.startPreciseCoverage", object{"callCount": true, "detailed": true}, nil)
+	}
 	// The debugger names the scripts, and keeps code that was compiled without counters from being used again.
 	t.setUp("Debugger.enable", nil, nil)
 	// Only the agent may pause the page, which it does as the page leaves.

@@ -36,6 +36,8 @@ type Target struct {
 	browser          *Browser
 	session, context string
 	parent, tab      *Target
+	// opener is the tab whose process a popup began in.
+	opener *Target
 	// ranUnheard means that it was running before we attached.
 	ranUnheard   bool
 	subscribed   chan struct{}
