@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"mime"
 	"net/http"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -165,7 +168,13 @@ func (m *Mock) Export(s *export.Spec) error {
 		return export.ErrNoEqual
 	}
 	urls := "new RegExp(" + export.JS(pattern.URL.String()) + ")"
-	if m.Clear {
+	if _, err := os.Stat(home.Resolve(s.FlowDir, m.File)); err != nil {
+		return err
+	}
+	if m.Clear && !slices.Contains(s.Mocks, urls) {
+		return errors.New("no earlier mock has that pattern")
+	}
+	if s.Mocks = append(s.Mocks, urls); m.Clear {
 		s.Add("await context.unroute(%s)", urls)
 		return nil
 	}

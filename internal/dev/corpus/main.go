@@ -24,6 +24,8 @@ type options struct {
 	// page and actions replace the start pages and the random steps.
 	page    string
 	actions []string
+	// flow, if set, is where a visit is saved.
+	flow string
 }
 
 func main() {
@@ -53,6 +55,7 @@ func run(ctx context.Context) error {
 	checkOnly := flag.Bool("check", false, "only check that the apps install, start and answer, with no browser")
 	rounds := flag.Int("edits", 0, "in place of the walk, try this many rounds of the edit loop on apps of the set frameworks")
 	changes := flag.Bool("changes", false, "in place of the walk, try verify on the edits of the apps of the set shops")
+	replays := flag.Int("replays", 0, "save one visit to each app as a flow, and replay it this many times and once as an export")
 	flag.Parse()
 	selected, err := apps.Select(*names)
 	switch {
@@ -73,6 +76,9 @@ func run(ctx context.Context) error {
 	}
 	if *changes {
 		return verifyAll(ctx, selected, o.binary)
+	}
+	if *replays > 0 {
+		return replayAll(ctx, selected, o, *replays)
 	}
 	if *rounds > 0 {
 		return editAll(ctx, selected, o.binary, *rounds)

@@ -103,6 +103,9 @@ func (w *walk) visit(ctx context.Context, page string, steps int) error {
 			return fmt.Errorf("after %s: %w", strings.Join(v.commands, "; "), err)
 		}
 	}
+	if w.flow != "" {
+		return mustPass(ctx, browser, "flow", "save", w.flow)
+	}
 	return nil
 }
 

@@ -41,6 +41,8 @@ type Session struct {
 	HasTouch bool
 	// HasPage means that a line has opened something in it.
 	HasPage bool
+	// Mocks are the patterns that its lines have mocked.
+	Mocks []string
 }
 
 // Spec is a spec being written.
@@ -121,12 +123,6 @@ func (s *Spec) Use(options ...string) error {
 func (s *Spec) URL(written string) (expression string, err error) {
 	if strings.IndexAny(written, "/?#"+format.VariableStart) != 0 {
 		written, err = urls.Resolver{Dir: s.FlowDir}.Resolve(written)
-	}
-	const trusts = "ignoreHTTPSErrors: true"
-	for _, address := range []string{written, s.BaseURL} {
-		if strings.HasPrefix(address, "https:") && urls.IsLocal(address) && !slices.Contains(s.Options, trusts) {
-			s.Options = append(s.Options, trusts)
-		}
 	}
 	return JS(written), err
 }

@@ -95,3 +95,6 @@ func seedVerdaccio(ctx context.Context, app *Running) error {
 	}
 	return nil
 }
+
+// Password is that of every app's account.
+const Password = password

@@ -52,7 +52,12 @@ type Failure struct{ Code, Message string }
 func (f *Failure) Error() string { return f.Code + ": " + f.Message }
 
 func (b *Browser) command(ctx context.Context, args []string) *exec.Cmd {
-	command := exec.CommandContext(ctx, b.binary, args...)
+	return b.Program(ctx, b.binary, args...)
+}
+
+// Program prepares any program to run in the session's folder and environment.
+func (b *Browser) Program(ctx context.Context, name string, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, name, args...)
 	command.Dir, command.Env = b.folder, slices.Concat(os.Environ(), b.env)
 	return command
 }

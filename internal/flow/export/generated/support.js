@@ -243,7 +243,6 @@ ${errors.join("\n")}`);
   };
 
   // src/tab.ts
-  var ANSWER_LIMIT = 6e4;
   var ARRIVAL_LIMIT = 3e3;
   var AWAITED_TYPES = /^(Script|Stylesheet|Image|Font|Ping)$/;
   var PageDocument = class {
@@ -372,10 +371,9 @@ ${errors.join("\n")}`);
     checkNoDialog() {
       if (this.dialog) throw new DialogOpen(`a ${this.dialog.type()} dialog is open: ${quote(this.dialog.message())}`);
     }
-    /** Waits for a call to the browser, which a dialog or a stuck page would hold for ever. */
+    /** Waits for a call to the browser, which a dialog would hold for ever. */
     answer(call) {
       return new Promise((resolve, reject) => {
-        const timer = setTimeout(() => reject(new Error("the page does not answer")), ANSWER_LIMIT).unref();
         const stop = () => {
           try {
             this.checkNoDialog();
@@ -387,7 +385,6 @@ ${errors.join("\n")}`);
         stop();
         const isGone = (error) => /context|closed|detached|navigated|frame|node with|not found|collected/i.test(error.message);
         void call.then(resolve, (error) => reject(isGone(error) ? new Gone("the page is navigating", { cause: error }) : error)).finally(() => {
-          clearTimeout(timer);
           this.onDialog.delete(stop);
         });
       });
@@ -1174,13 +1171,16 @@ ${errors.join("\n")}`);
   }
 
   // src/main.ts
+  var STUCK_LIMIT = 45e3;
+  var LOCAL = /^$|^\w+:\/\/([^/]*\blocalhost|127(\.\d+){3}|\[::1\])(:|\/|$)/;
   var steps = { ...pointerActions, ...fieldActions, ...pageActions, select, expect };
   var BETWEEN_ACTS = /* @__PURE__ */ new Set(["expect", "eval", "fetch", "screenshot", "switchTab", "closeTab"]);
-  function appOf(session) {
+  function appOf(session, allowMore) {
     let hasActed = false;
     const bound = Object.entries(steps).map(([name, step]) => {
       const run = async (...args) => {
         if (!hasActed && !BETWEEN_ACTS.has(name)) [hasActed, session.journal.responses] = [true, []];
+        allowMore(Math.max(0, ...args.filter((arg) => typeof arg === "number")) + 2 * session.limit);
         const result = await step(session, ...args);
         await session.endStep();
         return result;
@@ -1207,10 +1207,12 @@ ${errors.join("\n")}`);
       const declared = /* @__PURE__ */ new Map();
       const running = /* @__PURE__ */ new Map();
       const logins = /* @__PURE__ */ new Map();
+      const began = Date.now();
+      const allowMore = (ms) => test.setTimeout(Date.now() - began + STUCK_LIMIT + ms);
       async function sessionNamed(name) {
         if (!running.has(name)) {
           const { allow = [], from = "", ...options } = declared.get(name) ?? {};
-          running.set(name, new Session(browser, { baseURL, ...options }, allow, logins.get(from)));
+          running.set(name, new Session(browser, { baseURL, ignoreHTTPSErrors: LOCAL.test(baseURL ?? ""), ...options }, allow, logins.get(from)));
           await running.get(name).start();
         }
         return running.get(name);
@@ -1220,7 +1222,7 @@ ${errors.join("\n")}`);
         async () => {
           const session = await sessionNamed(name);
           session.timeout = timeout;
-          await run({ app: appOf(session), context: session.context, page: session.current?.page });
+          await run({ app: appOf(session, allowMore), context: session.context, page: session.current?.page });
           await session.journal.checkNoErrors();
         },
         { box: true }
@@ -1229,6 +1231,7 @@ ${errors.join("\n")}`);
         `the end of session ${name}`,
         async () => {
           const session = await sessionNamed(name);
+          allowMore(0);
           await session.finish();
           if (keepLogin) logins.set(name, await session.readLogin());
           running.delete(name);
@@ -1236,7 +1239,7 @@ ${errors.join("\n")}`);
         },
         { box: true }
       );
-      test.setTimeout(0);
+      allowMore(0);
       uniques.clear();
       try {
         await body({ session: declared.set.bind(declared), line, close });

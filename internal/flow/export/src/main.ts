@@ -15,17 +15,23 @@ interface SessionOptions extends BrowserContextOptions {
   from?: string;
 }
 
+const STUCK_LIMIT = 45_000;
+/** A dev server's certificate is trusted. */
+const LOCAL = /^$|^\w+:\/\/([^/]*\blocalhost|127(\.\d+){3}|\[::1\])(:|\/|$)/;
+
 const steps = { ...pointerActions, ...fieldActions, ...pageActions, select, expect };
 
 /** A request condition looks back to the start of the last line that had any step but these. */
 const BETWEEN_ACTS = new Set(["expect", "eval", "fetch", "screenshot", "switchTab", "closeTab"]);
 
 /** What one line can do. */
-function appOf(session: Session) {
+function appOf(session: Session, allowMore: (ms: number) => void) {
   let hasActed = false;
   const bound = Object.entries(steps).map(([name, step]) => {
     const run = async (...args: unknown[]) => {
       if (!hasActed && !BETWEEN_ACTS.has(name)) [hasActed, session.journal.responses] = [true, []];
+      // A pause or a hold is among the numbers.
+      allowMore(Math.max(0, ...args.filter((arg) => typeof arg === "number")) + 2 * session.limit);
       const result = await (step as (...all: unknown[]) => Promise<unknown>)(session, ...args);
       await session.endStep();
       return result;
@@ -60,10 +66,14 @@ export function create(test: typeof Test) {
       const running = new Map<string, Session>();
       const logins = new Map<string, Login>();
 
+      // As in a flow, the limit is on each step, and only a stuck page reaches it.
+      const began = Date.now();
+      const allowMore = (ms: number) => test.setTimeout(Date.now() - began + STUCK_LIMIT + ms);
+
       async function sessionNamed(name: string): Promise<Session> {
         if (!running.has(name)) {
           const { allow = [], from = "", ...options } = declared.get(name) ?? {};
-          running.set(name, new Session(browser, { baseURL, ...options }, allow, logins.get(from)));
+          running.set(name, new Session(browser, { baseURL, ignoreHTTPSErrors: LOCAL.test(baseURL ?? ""), ...options }, allow, logins.get(from)));
           await running.get(name)!.start();
         }
         return running.get(name)!;
@@ -75,7 +85,7 @@ export function create(test: typeof Test) {
           async () => {
             const session = await sessionNamed(name);
             session.timeout = timeout;
-            await run({ app: appOf(session), context: session.context, page: session.current?.page });
+            await run({ app: appOf(session, allowMore), context: session.context, page: session.current?.page });
             await session.journal.checkNoErrors();
           },
           { box: true },
@@ -86,6 +96,7 @@ export function create(test: typeof Test) {
           `the end of session ${name}`,
           async () => {
             const session = await sessionNamed(name);
+            allowMore(0);
             await session.finish();
             if (keepLogin) logins.set(name, await session.readLogin());
             running.delete(name);
@@ -94,8 +105,7 @@ export function create(test: typeof Test) {
           { box: true },
         );
 
-      // As in a flow, each wait has a limit of its own.
-      test.setTimeout(0);
+      allowMore(0);
       uniques.clear();
       try {
         await body({ session: declared.set.bind(declared), line, close });

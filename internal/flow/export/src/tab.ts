@@ -6,7 +6,6 @@ import { DialogOpen, Gone, ignoring, quote, scripts } from "./basics";
 
 type AgentCalls = Calls & StepCalls;
 
-const ANSWER_LIMIT = 60_000;
 const ARRIVAL_LIMIT = 3000;
 const AWAITED_TYPES = /^(Script|Stylesheet|Image|Font|Ping)$/;
 
@@ -147,10 +146,9 @@ export class Tab {
     if (this.dialog) throw new DialogOpen(`a ${this.dialog.type()} dialog is open: ${quote(this.dialog.message())}`);
   }
 
-  /** Waits for a call to the browser, which a dialog or a stuck page would hold for ever. */
+  /** Waits for a call to the browser, which a dialog would hold for ever. */
   answer<T>(call: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error("the page does not answer")), ANSWER_LIMIT).unref();
       const stop = () => {
         try {
           this.checkNoDialog();
@@ -164,7 +162,6 @@ export class Tab {
       void call
         .then(resolve, (error) => reject(isGone(error) ? new Gone("the page is navigating", { cause: error }) : error))
         .finally(() => {
-          clearTimeout(timer);
           this.onDialog.delete(stop);
         });
     });
