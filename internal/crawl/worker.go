@@ -157,8 +157,8 @@ func (w *worker) hasDialog() bool { return w.session() != nil && w.session().Che
 
 // catchUp lets the timers and requests that the last step left run, and returns their errors.
 func (w *worker) catchUp(ctx context.Context) (*report.Report, *fault.Error) {
-	done, failure := w.send(ctx, &loop.Wait{Conditions: loop.Conditions{Idle: true}, Reporting: withoutPage, Common: command.Common{Timeout: int(readLimit.Milliseconds())}})
-	// A page that is never idle is not broken.
+	done, failure := w.send(ctx, &loop.Wait{Conditions: loop.Conditions{NoErrors: true}, Reporting: withoutPage, Common: command.Common{Timeout: int(readLimit.Milliseconds())}})
+	// The errors are in the report, and a page that is never idle is not broken.
 	if failure != nil && (failure.Code == fault.Timeout || failure.Code == fault.PageErrors) {
 		failure = nil
 	}
