@@ -17,6 +17,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"agent-browser/internal/dev/corpus/apps"
 	"agent-browser/internal/dev/corpus/driver"
@@ -67,7 +68,7 @@ func main() {
 }
 
 func run(mode string) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	chosen, err := choose(*sites)
 	if err = errors.Join(err, os.MkdirAll(*out, 0o755)); err != nil {

@@ -41,7 +41,7 @@ var templates = []template{
 		"production/landing production/pricing_tables production/product_detail production/orders production/settings production/file_manager"},
 	{"main", "sneat", "sneat-bootstrap-html-admin-template-free@1.0.0", "", "html/index html/cards-basic html/tables-basic html/forms-input-groups html/ui-carousel " +
 		"html/ui-toasts html/ui-tabs-pills html/auth-login-basic html/pages-account-settings-account html/ui-list-groups"},
-	{"heldout", "backstrap", "@digitallyhappy/backstrap@0.5.1", "dist", "index widgets colors typography login base/cards base/carousel base/forms base/navs base/switches " +
+	{"main", "backstrap", "@digitallyhappy/backstrap@0.5.1", "dist", "index widgets colors typography login base/cards base/carousel base/forms base/navs base/switches " +
 		"base/tables buttons/dropdowns"},
 }
 

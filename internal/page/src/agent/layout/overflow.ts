@@ -25,13 +25,13 @@ import type { Suspect } from "./suspect";
 
 /** Less than this of a letter is not missed, and neither is less than this share of a line's height. */
 const LETTER_PIXELS = 3;
-const LINE_SHARE = 0.25;
+const LINE_SHARE = 0.14;
 const BOX_PIXELS = 6;
 
 const extent = (area: Area, side: Side) => (isVertical(side) ? height(area) : width(area));
 
 function tolerance(area: Area, side: Side, isText: boolean): number {
-  if (!isText) return Math.max(BOX_PIXELS, isVertical(side) ? Math.min(height(area) * LINE_SHARE, 12) : 0);
+  if (!isText) return Math.max(BOX_PIXELS, isVertical(side) ? Math.min(height(area) / 4, 12) : 0);
   return isVertical(side) ? height(area) * LINE_SHARE : Math.max(LETTER_PIXELS, height(area) * 0.3);
 }
 
