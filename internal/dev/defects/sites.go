@@ -151,6 +151,8 @@ func (t template) start(ctx context.Context) (site, error) {
 			if file, err := root.Open(r.URL.Path); err == nil {
 				html, _ := io.ReadAll(file) // a page that is cut short shows as such
 				_ = file.Close()
+				// Style sheets name other hosts too.
+				w.Header().Set("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
 				w.Header().Set("Content-Type", "text/html; charset=utf-8")
 				_, _ = io.WriteString(w, offline(string(html)))
 				return

@@ -6,16 +6,15 @@ import { closest, tidy } from "../dom";
 import { lend } from "../ids";
 import { nameOf } from "../names";
 import { isField, roleOf } from "../roles";
-import { isOpaque } from "./colors";
 import { badImage } from "./images";
 import { isControl, isOrnament, isTurned } from "./intent";
 import { unreadable } from "./legibility";
 import { Overflow } from "./overflow";
 import { overlapOf, underBottomBar } from "./overlap";
-import { chain, height, holds, linesOf, textOf, width } from "./scene";
+import { chain, holds, linesOf, textOf, width } from "./scene";
 import type { Part, Scene } from "./scene";
 import { shellScrollsSideways } from "./sideways";
-import { Layers, paintOrder } from "./stacking";
+import { Layers, behindCurtain } from "./stacking";
 import type { Suspect } from "./suspect";
 
 /** A page with more is broken all over, and looking further tells nothing new. */
@@ -32,9 +31,7 @@ export function suspectsIn(scene: Scene, pageRight: number): Suspect[] {
   const overflow = new Overflow(scene, pageRight);
   const bottomBars = scene.parts.filter((part) => part.fixed === part && part.box.top > innerHeight / 2 && part.box.bottom >= innerHeight - 1);
   const suspects: Suspect[] = [];
-  // A splash screen hides what is beyond the viewport too.
-  const curtains = scene.parts.filter((part) => part.fixed === part && width(part.box) >= innerWidth - 20 && height(part.box) >= innerHeight);
-  const isBehind = (part: Part) => curtains.some((curtain) => !holds(curtain, part) && isOpaque(curtain) && paintOrder(curtain, part) > 0);
+  const isBehind = behindCurtain(scene);
   const add = (suspect: Suspect | undefined) => suspect && isSeen(suspect, layers) && !isBehind(suspect.subject) && suspects.push(suspect);
   for (const part of examined) {
     if (suspects.length >= MOST_SUSPECTS) break;

@@ -3,6 +3,7 @@ import { isEmpty } from "../clip";
 import type { Area } from "../clip";
 import { chain, floats, height, holds, isBox, isPage, linesOf, scrolls, width } from "./scene";
 import type { Part, Scene } from "./scene";
+import { behindCurtain } from "./stacking";
 import type { Suspect } from "./suspect";
 
 const LEAST_PIXELS = 3;
@@ -62,6 +63,7 @@ export function pageScrollsSideways(scene: Scene, shown: number, excess: number)
   const start = root.el.getBoundingClientRect().left - parseFloat(root.sight.style.marginLeft);
   const culprit =
     widest(scene, root, { ...root.box, left: start, right: start + shown }) ?? scene.parts.find((part) => part.el === document.body) ?? root;
+  if (behindCurtain(scene)(culprit)) return undefined;
   return { symptom: "scrollsSideways", subject: culprit, cause: culprit, area: culprit.box, pixels: excess };
 }
 

@@ -3,8 +3,8 @@ import { intersection } from "../clip";
 import type { Area } from "../clip";
 import { holdsFixed } from "../transforms";
 import { isOpaque, isPicture } from "./colors";
-import { chain, commonAncestor, holds, isPage, isScrolling, size } from "./scene";
-import type { Part } from "./scene";
+import { chain, commonAncestor, height, holds, isPage, isScrolling, size, width } from "./scene";
+import type { Part, Scene } from "./scene";
 
 /** The steps in which CSS paints a stacking context. */
 const enum Phase {
@@ -74,6 +74,12 @@ function reachAround({ sight, el }: Part): Area {
 /** The box that scrolls a part, or that it is fixed or stuck in. Two parts of one carrier always lie the same way to each other. */
 export function carrierOf(part: Part, outer: Part): Part | undefined {
   return chain(part, outer).find((at) => at.fixed === at || at.sight.position === "sticky" || (at !== part && isScrolling(at)));
+}
+
+/** Says whether a splash screen hides a part, as it does also those beyond the viewport. */
+export function behindCurtain({ parts }: Scene): (part: Part) => boolean {
+  const curtains = parts.filter((part) => part.fixed === part && width(part.box) >= innerWidth - 20 && height(part.box) >= innerHeight);
+  return (part) => curtains.some((curtain) => !holds(curtain, part) && !holds(part, curtain) && isOpaque(curtain) && paintOrder(curtain, part) > 0);
 }
 
 /** Finds the parts at a place, by the horizontal bands that they lie in. */
