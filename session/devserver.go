@@ -55,27 +55,27 @@ func (t *Tab) BuildError(ctx context.Context, overlay *page.BuildError) *page.Bu
 	return nil
 }
 
-// forgetMended drops the errors of code that the dev server has replaced since.
-func (t *Tab) forgetMended(ctx context.Context) {
-	var mends hmr.Mends
-	if mends.Applied, _ = t.Edits.Applied(); len(mends.Applied) == 0 {
+// forgetFixed drops the errors of code that the dev server has replaced since.
+func (t *Tab) forgetFixed(ctx context.Context) {
+	var fixes hmr.Fixes
+	if fixes.Applied, _ = t.Edits.Applied(); len(fixes.Applied) == 0 {
 		return
 	}
 	var problems []journal.Problem
 	t.session.Journal(func(j *journal.Journal) {
-		mends.Server, mends.Page = t.dev, t.stamp()
-		if problems, _ = j.Problems(mends.Page.Document, false); len(problems) > 0 {
-			mends.NoteLoads(j.Requests.Entries)
+		fixes.Server, fixes.Page = t.dev, t.stamp()
+		if problems, _ = j.Problems(fixes.Page.Document, false); len(problems) > 0 {
+			fixes.NoteLoads(j.Requests.Entries)
 		}
 	})
 	for _, problem := range problems {
-		if mends.Covers(problem, func(frames []source.Frame) []source.Frame { t.session.SourceFrames(ctx, &frames); return frames }) {
-			t.session.Journal(func(j *journal.Journal) { j.ForgetMended(problem) })
+		if fixes.Covers(problem, func(frames []source.Frame) []source.Frame { t.session.SourceFrames(ctx, &frames); return frames }) {
+			t.session.Journal(func(j *journal.Journal) { j.ForgetFixed(problem) })
 		}
 	}
 }
 
-// ReloadIfDropped loads the page again if it has ignored a save that mended a failed build. Under Next.js with webpack it does, though it fetches the update.
+// ReloadIfDropped loads the page again if it has ignored a save that fixed a failed build. Under Next.js with webpack it does, though it fetches the update.
 func (t *Tab) ReloadIfDropped(ctx context.Context, savedAt time.Time) (isDropped bool) {
 	_, loaded := t.Edits.Applied()
 	t.session.Journal(func(j *journal.Journal) {

@@ -15,7 +15,7 @@ const lookupLimit = time.Second
 func (s *Session) Problems(ctx context.Context, take bool) (problems []journal.Problem, dropped int) {
 	s.AwaitEvidence(ctx)
 	if t, err := s.Current(); err == nil {
-		t.forgetMended(ctx)
+		t.forgetFixed(ctx)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -51,12 +51,12 @@ type Server struct {
 	Document string
 	Kind     Kind
 	Building bool
-	// Failure is what it said of a build that failed and has not been mended, and FailedAt when the first such build ended.
+	// Failure is what it said of a build that failed and has not been fixed, and FailedAt when the first such build ended.
 	Failure  *page.BuildError
 	FailedAt time.Time
 	// Spoke is when it last told of a build, Began when it announced one, which Vite never does, and Delivered when it gave a result.
 	Spoke, Began, Delivered time.Time
-	// Reloaded is when it last told the page to load anew, and Recovered when a build last mended a failed one.
+	// Reloaded is when it last told the page to load anew, and Recovered when a build last fixed a failed one.
 	Reloaded, Recovered time.Time
 	// Busy is when the page last ended a request for code.
 	Busy time.Time

@@ -153,9 +153,9 @@ func (j *Journal) Forget(document string) {
 	j.forget(func(p *problem) bool { return p.stamp.Document == document })
 }
 
-// ForgetMended removes an error, unless it has happened again since it was listed.
-func (j *Journal) ForgetMended(mended Problem) {
-	j.forget(func(p *problem) bool { return p.key == mended.key && p.last.Equal(mended.Last) })
+// ForgetFixed removes an error, unless it has happened again since it was listed.
+func (j *Journal) ForgetFixed(fixed Problem) {
+	j.forget(func(p *problem) bool { return p.key == fixed.key && p.last.Equal(fixed.Last) })
 }
 
 func (j *Journal) forget(isMeant func(*problem) bool) {

@@ -17,8 +17,8 @@ import (
 const mostWrappers = 2
 
 var (
-	// Angular, Svelte and Vue keep the app's handler under these names in the closures of their own.
-	wrappedNames = []string{"listenerFn", "handler", "fn"}
+	// Angular, Svelte, Vue and D3 keep the app's handler under these names in the closures of their own.
+	wrappedNames = []string{"listenerFn", "handler", "fn", "listener"}
 	lastGroup    atomic.Int64
 )
 

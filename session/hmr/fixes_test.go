@@ -8,11 +8,11 @@ import (
 	"agent-browser/session/journal"
 )
 
-func TestAnUpdateMendsOnlyTheErrorsOfWhatItReplaced(t *testing.T) {
+func TestAnUpdateFixesOnlyTheErrorsOfWhatItReplaced(t *testing.T) {
 	saved := time.Now()
 	before, after := saved.Add(-time.Minute), saved.Add(time.Minute)
 	here := journal.Stamp{Tab: 1, Document: "now"}
-	m := Mends{Applied: map[string]time.Time{"src/a.js": saved}, Page: here}
+	m := Fixes{Applied: map[string]time.Time{"src/a.js": saved}, Page: here}
 	m.NoteLoads([]*journal.Request{{Stamp: here, Type: "Script", URL: "http://localhost/src/a.js?t=2", Status: 200, Started: saved}})
 	logged := func(text, file string, at time.Time) journal.Problem {
 		return journal.Problem{Stamp: here, Last: at, Messages: []journal.Message{{Text: text, Frames: []source.Frame{{File: file}}}}}

@@ -22,8 +22,8 @@ var (
 // EchoesBuild knows a console error in which a dev server's client repeats that a build or an update failed.
 func EchoesBuild(message string) bool { return echoOfBuild().MatchString(message) }
 
-// Mends tells the errors of code that an update has replaced from those that may still stand.
-type Mends struct {
+// Fixes tells the errors of code that an update has replaced from those that may still stand.
+type Fixes struct {
 	Server
 	// Applied has the time at which each file was saved, for those that have reached the page.
 	Applied map[string]time.Time
@@ -34,7 +34,7 @@ type Mends struct {
 }
 
 // NoteLoads must be given the session's requests before Covers is asked.
-func (m *Mends) NoteLoads(requests []*journal.Request) {
+func (m *Fixes) NoteLoads(requests []*journal.Request) {
 	m.loaded = map[string]time.Time{}
 	for _, r := range requests {
 		if IsCode(r.Type, r.URL) && r.Tab == m.Page.Tab && (r.Status == http.StatusOK || r.Status == http.StatusNotModified) {
@@ -48,7 +48,7 @@ func withoutQuery(address string) string {
 	return address
 }
 
-func (m Mends) wasLoadedAfter(end string, moment time.Time) bool {
+func (m Fixes) wasLoadedAfter(end string, moment time.Time) bool {
 	for address, at := range m.loaded {
 		if strings.HasSuffix(address, withoutQuery(end)) && at.After(moment) {
 			return true
@@ -58,7 +58,7 @@ func (m Mends) wasLoadedAfter(end string, moment time.Time) bool {
 }
 
 // Covers says whether an error came from code that the page no longer runs. What a step caused is reported once all the same.
-func (m Mends) Covers(p journal.Problem, ownFrames func([]source.Frame) []source.Frame) bool {
+func (m Fixes) Covers(p journal.Problem, ownFrames func([]source.Frame) []source.Frame) bool {
 	var lastSave time.Time
 	for _, at := range m.Applied {
 		if at.After(lastSave) {
