@@ -65,7 +65,8 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 // isDue says whether the dev server may yet notice a save.
 func isDue(saved []saves.Save, dev hmr.Server) bool {
 	for _, save := range saved {
-		if dev.Noticed().Before(save.At.Add(-hmr.NoticeLead)) && time.Since(save.At) < dev.NoticeLimit(save.Path) {
+		isUnanswered := dev.Noticed().Before(save.At.Add(-hmr.NoticeLead)) || dev.MayBuildAgain(saved[0].At, save.At)
+		if isUnanswered && time.Since(save.At) < dev.NoticeLimit(save.Path) {
 			return true
 		}
 	}

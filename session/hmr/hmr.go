@@ -21,6 +21,8 @@ const (
 	LongestNotice = 1500 * time.Millisecond
 	// longestSilentBuild takes its place for a bundler that speaks only when its build has ended.
 	longestSilentBuild = 4 * time.Second
+	// secondBuild is how long such a bundler gets for another build, when the one that ended may have begun before a save.
+	secondBuild = 700 * time.Millisecond
 )
 
 var (
@@ -58,6 +60,8 @@ type Server struct {
 	Spoke, Began, Delivered time.Time
 	// Reloaded is when it last told the page to load anew, and Recovered when a build last fixed a failed one.
 	Reloaded, Recovered time.Time
+	// DeliveredBefore is when it gave the result before the last.
+	DeliveredBefore time.Time
 	// Busy is when the page last ended a request for code.
 	Busy time.Time
 }
@@ -118,6 +122,16 @@ func (s Server) Noticed() time.Time {
 	return s.Began
 }
 
+func (s Server) buildsSilently() bool {
+	return s.Kind == Angular || s.Kind == Rsbuild || s.Kind == Parcel
+}
+
+// MayBuildAgain says whether its last result may be that of an earlier save, since it was busy with one at about that time.
+func (s Server) MayBuildAgain(firstSave, savedAt time.Time) bool {
+	wasBusy := savedAt.Sub(firstSave) > NoticeLead || savedAt.Sub(s.DeliveredBefore) < LongestNotice
+	return s.buildsSilently() && wasBusy && s.Delivered.After(savedAt.Add(-NoticeLead)) && time.Since(s.Delivered) < secondBuild
+}
+
 // Applied says whether it has given the page a saved file. Only Vite has the page fetch each file by its name.
 func (s Server) Applied(file string, savedAt time.Time, isFetched bool) bool {
 	savedAt = savedAt.Add(-NoticeLead)
@@ -128,7 +142,7 @@ func (s Server) Applied(file string, savedAt time.Time, isFetched bool) bool {
 func (s Server) NoticeLimit(file string) time.Duration {
 	switch {
 	case s.Writes(file):
-	case isWebSource(file) && (s.Kind == Angular || s.Kind == Rsbuild || s.Kind == Parcel):
+	case isWebSource(file) && s.buildsSilently():
 		return longestSilentBuild
 	case isWebSource(file):
 		return LongestNotice

@@ -94,7 +94,7 @@ func (s *Server) Hear(content string) {
 		if !s.staysBroken(m) {
 			s.setFailure(m.failure(), now)
 		}
-		if s.Building, s.Spoke, s.Delivered = false, now, now; kind == "full-reload" {
+		if s.Building, s.Spoke, s.Delivered, s.DeliveredBefore = false, now, now, s.Delivered; kind == "full-reload" {
 			s.Reloaded = now
 		}
 	}
