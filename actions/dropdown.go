@@ -61,7 +61,7 @@ func noSuchOption(dropdown aimed, wanted string, options []page.Option) error {
 	}
 	failure := fault.New(fault.NotFound, "%s has no option %s", dropdown, text.Quote(text.Clip(wanted, 100)))
 	if len(listed) == 0 {
-		return failure.WithHint("it showed no options; if it is no dropdown, use click: or type:")
+		return failure.WithHint("it showed no options; if it is not a dropdown, use click: or type:")
 	}
 	return failure.WithDetails("it has "+strings.Join(listed, ", ")).WithHint("%s", text.DidYouMean(wanted, titles, "name one of those in full"))
 }

@@ -58,7 +58,7 @@ func (st *step) readBack(target target.Target, was aimed) (*page.Field, error) {
 	if errors.Is(err, browser.ErrNoAnswer) || st.Session.Lost() != nil || st.parent.Err() != nil {
 		return nil, err
 	}
-	st.note("gone afterwards, so not read back")
+	st.note("then removed, so not read back")
 	return nil, nil
 }
 

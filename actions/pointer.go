@@ -27,7 +27,7 @@ var pointerActions = []Definition{
 		target, duration := args.target(), args.holdTime(usualHold)
 		return func(st *step) error { return st.hold(target, duration) }
 	}, exportWithMouse},
-	{"drag:TARGET:TARGET[:MS]", "Drag the first onto the second, or swipe on a touch device. It holds first if the page waits for that, or for MS.", func(args *arguments) func(*step) error {
+	{"drag:TARGET:TARGET[:MS]", "Drag the first onto the second, or swipe on a touch device. It long-presses first if the page needs that, or for MS.", func(args *arguments) func(*step) error {
 		from, to, hold := args.target(), args.target(), args.holdTime(asThePageWaits)
 		return func(st *step) error { return st.drag(from, to, hold) }
 	}, exportWithMouse},

@@ -48,10 +48,10 @@ func (r Runner) Unfolded(ctx context.Context, capture func() error) (missing []s
 
 func missingFrom(extent page.Extent, pending []string) (missing []string) {
 	if extent.Pane.Unseen > 1 {
-		missing = append(missing, fmt.Sprintf("%s scrolls by itself, and %d px of it are not shown; scroll it and take another", extent.PaneName, extent.Pane.Unseen))
+		missing = append(missing, fmt.Sprintf("%s scrolls by itself, and %d px of it are not shown; scroll it and take another screenshot", extent.PaneName, extent.Pane.Unseen))
 	}
 	if extent.DropsContent {
-		missing = append(missing, "the page draws some parts only while they are in view, so they may be blank; scroll there and take the viewport")
+		missing = append(missing, "the page draws some parts only while they are in view, so they may be blank; scroll there and screenshot the viewport")
 	}
 	if swept := mostSweptScreens * extent.Page.Shown; extent.Page.Shown+extent.Page.Unseen > swept {
 		missing = append(missing, fmt.Sprintf("lazy content below %d px was not loaded", swept))

@@ -105,7 +105,7 @@ func (st *step) clickOrDrop(tab *session.Tab, found aimed, paths []string) (give
 	case offer.Request == page.ByPickerOfOne && len(paths) > 1:
 		return false, fault.New(fault.ValueRefused, "the picker takes one file, not %d", len(paths)).WithHint("upload one file")
 	case route == browser.ViaServer || route == browser.ViaCloud:
-		return false, fault.New(fault.Unsupported, "the click opened no input's chooser, and files cannot be dropped in a remote browser").WithHint("name the file input, or use a browser that we launch")
+		return false, fault.New(fault.Unsupported, "the click opened no input's chooser, and files cannot be dropped in a remote browser").WithHint("name the file input, or use a local browser")
 	}
 	if given, err = st.drop(tab, found, watch, paths); given && offer.Request == "" {
 		st.note("dropped on " + found.String())

@@ -19,7 +19,7 @@ func (s *Session) Adopt(ctx context.Context, targetID string) (adopted *Tab, err
 	if err := s.Browser.Guest().Adopt(attaching, targetID); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fault.New(fault.Timeout, "that tab does not answer: it is busy, asleep or showing a dialog").WithHint("ask the user to bring it to the front, then retry")
 	} else if err != nil {
-		return nil, fault.New(fault.Unsupported, "that tab cannot be driven: %v", err).WithHint("the browser's own pages are closed to us; choose another")
+		return nil, fault.New(fault.Unsupported, "that tab cannot be driven: %v", err).WithHint("the browser's internal pages cannot be controlled; choose another")
 	}
 	err = s.await(ctx, func() bool {
 		at := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.ready && t.mainFrame == targetID })

@@ -54,7 +54,7 @@ func (s *Session) Revive(ctx context.Context) error {
 			WithHint("look for an endless loop; if the work is merely long, allow more with --timeout MS")
 	}
 	lost := fault.New(fault.PageUnresponsive, "a script kept the page at %s busy and started again when stopped, so its tab was replaced by a blank one", shownURL(t.Location().URL)).
-		WithHint("mend the endless loop, then load the page again with `agent-browser open URL`")
+		WithHint("fix the endless loop, then load the page again with `agent-browser open URL`")
 	s.update(func() { t.lost = lost })
 	if err := s.replace(ctx, t); err != nil {
 		return err

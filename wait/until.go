@@ -130,7 +130,7 @@ func verdict(conditions []Condition, instead []string, obstacle error, limit tim
 	case fault.Is(obstacle, fault.DialogOpen):
 		return steps, obstacle
 	case hopeless:
-		return steps, fault.New(fault.PageErrors, "%s", strings.Join(unmet, "; ")).WithHint("mend them, then load the page again")
+		return steps, fault.New(fault.PageErrors, "%s", strings.Join(unmet, "; ")).WithHint("fix them, then load the page again")
 	}
 	return steps, fault.New(fault.Timeout, "after %v: %s", limit, strings.Join(unmet, "; ")).WithHint("see the page and its errors; if it is only slow, allow more with --timeout MS")
 }

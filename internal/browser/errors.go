@@ -20,7 +20,7 @@ var (
 )
 
 // GuestRefusal starts the text of every command that a guest may not give.
-const GuestRefusal = "not as a guest"
+const GuestRefusal = "not supported in an attached browser"
 
 // Translate is the one place that recognises Playwright's and Chromium's failures by their words.
 func Translate(err error) error {
@@ -40,7 +40,7 @@ func Translate(err error) error {
 		return fmt.Errorf("%w: %s", ErrClosed, FirstLine(message))
 	case holds(GuestRefusal):
 		_, refused, _ := strings.Cut(message, GuestRefusal)
-		return fault.New(fault.Unsupported, "%s", FirstLine(GuestRefusal+refused)).WithHint("use a browser that we launch for that")
+		return fault.New(fault.Unsupported, "%s", FirstLine(GuestRefusal+refused)).WithHint("for that, use a session that launches its own browser")
 	case holds("Unknown key"):
 		return fault.New(fault.Usage, "%s", FirstLine(message)).WithHint("name keys as in Enter, ArrowDown or Control+a")
 	}

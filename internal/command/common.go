@@ -50,7 +50,7 @@ func (o *Output) common() *Common { return &Common{JSON: o.JSON} }
 // Size are the flags of a command whose output may be long or hold secrets.
 type Size struct {
 	MaxChars int  `placeholder:"N" json:"maxChars,omitempty" help:"The most characters to print (default 8000)."`
-	Full     bool `json:"full,omitempty" help:"Cut nothing."`
+	Full     bool `json:"full,omitempty" help:"Do not truncate the output."`
 	Reveal   bool `json:"reveal,omitempty" help:"Show secrets."`
 }
 

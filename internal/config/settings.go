@@ -35,7 +35,7 @@ type Settings struct {
 	BaseURL          string     `json:"baseURL" env:"BASE_URL" help:"What a URL that starts with / is relative to."`
 	Serve            string     `json:"serve" env:"SERVE" help:"The command that starts the app's dev server."`
 	IgnoreErrors     []string   `json:"ignoreErrors" env:"IGNORE_ERRORS" help:"Errors that contain one of these texts, or match one written as /regexp/, are left out."`
-	IgnoreFindings   []string   `json:"ignoreFindings" env:"IGNORE_FINDINGS" help:"The same for the findings of Layout: and audit, and for the ids of axe-core's rules."`
+	IgnoreFindings   []string   `json:"ignoreFindings" env:"IGNORE_FINDINGS" help:"Like ignoreErrors, for the findings of Layout: and audit, and for the ids of axe-core's rules."`
 	MaxChars         int        `json:"maxChars" env:"MAX_CHARS" min:"200" max:"100000000" help:"The most characters in a report."`
 	Screenshot       Screenshot `json:"screenshot" env:"SCREENSHOT"`
 	ServerHost       string     `json:"serverHost" env:"SERVER_HOST" help:"Where the server command listens."`
@@ -45,9 +45,9 @@ type Settings struct {
 
 // Screenshot holds the defaults of the screenshot command.
 type Screenshot struct {
-	Type     string `json:"type" env:"TYPE" oneof:"png,jpeg" help:"The format where no file name says it."`
+	Type     string `json:"type" env:"TYPE" oneof:"png,jpeg" help:"The image format, unless a file name gives it."`
 	Quality  int    `json:"quality" env:"QUALITY" min:"1" max:"100" help:"JPEG quality."`
-	FullPage bool   `json:"fullPage" env:"FULL_PAGE" help:"Take the whole page."`
+	FullPage bool   `json:"fullPage" env:"FULL_PAGE" help:"Capture the whole page."`
 	Keep     int    `json:"keep" env:"KEEP" min:"1" max:"100000" help:"How many files --save keeps."`
 }
 
@@ -171,7 +171,7 @@ func fromVariable(kind reflect.Kind, value string) json.RawMessage {
 	return encoded
 }
 
-var kindNames = map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.String: "text", reflect.Slice: "a list of texts"}
+var kindNames = map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.String: "text", reflect.Slice: "a list of strings"}
 
 // set takes a value, or says what is wrong with it. A relative path starts from dir.
 func (e *Entry) set(raw json.RawMessage, source, dir string) (problem string) {

@@ -107,9 +107,9 @@ func (o *Crawl) start(c *command.Call) (string, error) {
 		return "", command.Usage("%s is not a page of a web server", text.Quote(start)).WithHint("serve the files, and give the server's URL")
 	case o.Force:
 	case !urls.IsLocal(start):
-		return "", fault.New(fault.NotAuthorized, "%s is not on this machine, and each page that a crawl loads does what it does on any visit", urls.Origin(start)).WithHint("add --force if that is safe")
+		return "", fault.New(fault.NotAuthorized, "%s is not on this machine, and loading its pages may have side effects", urls.Origin(start)).WithHint("add --force if that is safe")
 	case c.View() != nil && c.Session().Browser.Guest() != nil:
-		return "", fault.New(fault.NotAuthorized, "the session has your own browser's login, and each page that a crawl loads does what it does on any visit").WithHint("add --force if that is safe")
+		return "", fault.New(fault.NotAuthorized, "the session has your own browser's login, and loading its pages may have side effects").WithHint("add --force if that is safe")
 	}
 	return start, nil
 }

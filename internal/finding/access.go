@@ -26,7 +26,7 @@ func OfViolation(d *session.Document, violation page.Violation) Finding {
 
 var keyboardProblems = map[page.KeyboardProblem]string{
 	page.TakesNoFocus:  "Tab cannot reach it, since it takes no focus",
-	page.Skipped:       "Tab passes over it",
+	page.Skipped:       "Tab skips it",
 	page.FocusUnmarked: "nothing shows that it has the focus",
 	page.FocusHidden:   "it takes the focus while it cannot be seen",
 }
@@ -40,7 +40,7 @@ func OfKeyboardFault(d *session.Document, fault page.KeyboardFault) Finding {
 func OfTrap(d *session.Document, first page.Named, stops int) Finding {
 	problem := "it traps the focus, which Tab does not move on"
 	if stops > 1 {
-		problem = fmt.Sprintf("the focus is trapped in a round of %d controls that begins here", stops)
+		problem = fmt.Sprintf("the focus is trapped in a cycle of %d controls that begins here", stops)
 	}
 	return ofGroup(Keyboard, d, page.Group{Element: first}, problem, "")
 }

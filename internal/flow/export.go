@@ -34,7 +34,7 @@ type Export struct {
 // Check finds bad usage.
 func (e *Export) Check() error {
 	if e.To != "" && !slices.Contains([]string{".js", ".mjs", ".ts", ".mts"}, filepath.Ext(e.To)) {
-		return command.Usage("%s is not named as a spec", text.Quote(e.To)).WithHint("end it in .spec.ts, .spec.js or .spec.mjs")
+		return command.Usage("%s is not a spec file name", text.Quote(e.To)).WithHint("end it in .spec.ts, .spec.js or .spec.mjs")
 	}
 	return nil
 }

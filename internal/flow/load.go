@@ -31,7 +31,7 @@ const (
 // Specs lists the package's commands.
 var Specs = command.Registry{
 	command.DeclareLocal[Export]("flow export", "Write a flow as a @playwright/test spec.", "flow export login.flow -o login.spec.ts"),
-	command.DeclareLocal[Test]("test", "Run flows in parallel, each in a fresh context.", "test login.flow --base-url localhost:3000"),
+	command.DeclareLocal[Test]("test", "Run saved tests (flows) in parallel, each in a fresh context.", "test login.flow --base-url localhost:3000"),
 }
 
 // These prepare a session, so they may come before its first open.
@@ -201,5 +201,5 @@ func refuse(mistakes []string) error {
 		seen[mistake] = true
 		return repeats
 	})
-	return fault.New(fault.Usage, "%s, so nothing was run", text.Count(len(mistakes), "mistake")).WithDetails(mistakes[:min(len(mistakes), 30)]...).WithHint("mend those lines")
+	return fault.New(fault.Usage, "%s, so nothing was run", text.Count(len(mistakes), "mistake")).WithDetails(mistakes[:min(len(mistakes), 30)]...).WithHint("fix those lines")
 }

@@ -51,5 +51,5 @@ func (s *strayExceptions) verdict(ignored []string) error {
 		return nil
 	}
 	return fault.New(fault.TestFailed, "the dev server logged %s that cannot be tied to one flow", text.Count(len(unexpected), "exception")).
-		WithDetails(unexpected...).WithHint("run with --workers 1 to find the flow; an expected one is let through by `%s TEXT`", allowError)
+		WithDetails(unexpected...).WithHint("run with --workers 1 to find the flow; an expected one is allowed by `%s TEXT`", allowError)
 }

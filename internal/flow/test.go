@@ -25,7 +25,7 @@ type Test struct {
 	Repeat  int      `placeholder:"N" help:"Run each N times."`
 	results.Reports
 	LCOV            string   `name:"lcov" placeholder:"FILE" help:"Write which of the project's lines ran in the browser."`
-	UpdateBaselines bool     `help:"Accept the pictures of screenshot --baseline."`
+	UpdateBaselines bool     `help:"Update the baselines of screenshot --baseline."`
 	Connect         string   `placeholder:"URL" help:"Use a Playwright server's browser."`
 	CDPHeader       []string `sep:"none" placeholder:"'NAME: VALUE'" help:"A header for --connect."`
 	Headed          bool     `help:"Show the browser's windows."`
@@ -59,7 +59,7 @@ func (t *Test) RunLocally(ctx context.Context, here command.Surroundings) (comma
 		return nil, cmp.Or(err, written)
 	}
 	if err = cmp.Or(err, written); err == nil && summary.Failed > 0 {
-		err = fault.New(fault.TestFailed, "%s failed", text.Count(summary.Failed, "flow")).WithHint("see the report at each failed line; an expected error is let through by `%s TEXT`", allowError)
+		err = fault.New(fault.TestFailed, "%s failed", text.Count(summary.Failed, "flow")).WithHint("see the report at each failed line; an expected error is allowed by `%s TEXT`", allowError)
 	}
 	return summary, err
 }

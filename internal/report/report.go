@@ -173,7 +173,7 @@ func Build(ctx context.Context, v *state.View, outcome Outcome, options Options)
 	}
 	r.addEdits(ctx, s, options)
 	if fresh := r.Errors.NewCount(); options.Strict && r.Failure == nil && (fresh > 0 || r.BuildError != nil) {
-		r.Failure = fault.New(fault.PageErrors, "the page had %s", text.Count(max(fresh, 1), "new error")).WithHint("mend them, or list those that are expected in the ignoreErrors setting")
+		r.Failure = fault.New(fault.PageErrors, "the page had %s", text.Count(max(fresh, 1), "new error")).WithHint("fix them, or list those that are expected in the ignoreErrors setting")
 	}
 	if t != nil && r.State != nil {
 		r.State.Heading = "Page:"

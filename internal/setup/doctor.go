@@ -73,7 +73,7 @@ func (*Doctor) RunLocally(ctx context.Context, here command.Surroundings) (comma
 
 	failed := len(slices.DeleteFunc(slices.Clone(found.Checks), func(check finding) bool { return check.OK }))
 	if failed > 0 {
-		return found, fault.New(fault.TestFailed, "%s failed", text.Count(failed, "check")).WithHint("the line under each says how to mend it")
+		return found, fault.New(fault.TestFailed, "%s failed", text.Count(failed, "check")).WithHint("the line under each says how to fix it")
 	}
 	return found, nil
 }

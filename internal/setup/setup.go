@@ -23,9 +23,9 @@ var Specs = command.Registry{
 	command.DeclareLocal[Doctor]("doctor", "Find what is wrong with this machine's setup.", "doctor"),
 	command.DeclareLocal[Config]("config", "Print each setting, and where it came from.", "config"),
 	command.DeclareLocal[ExtensionInstall]("extension install", "Unpack the companion extension.", "extension install"),
-	command.DeclareLocal[ExtensionStatus]("extension status", "Say whether it is connected and authorized.", "extension status"),
+	command.DeclareLocal[ExtensionStatus]("extension status", "Say whether the extension is connected and authorized.", "extension status"),
 	command.DeclareLocal[ExtensionAuthorize]("extension authorize", "Let the next session drive your browser.", "extension authorize"),
-	command.DeclareLocal[ExtensionRevoke]("extension revoke", "End that access now.", "extension revoke"),
+	command.DeclareLocal[ExtensionRevoke]("extension revoke", "End the extension's access now.", "extension revoke"),
 }
 
 // Setup installs what is missing. It can be run again at any time.

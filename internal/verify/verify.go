@@ -30,7 +30,7 @@ var Specs = command.Registry{
 
 // Verify is the command.
 type Verify struct {
-	Base    string `placeholder:"REF" json:"base,omitempty" help:"Compare with the merge base with this ref, not with HEAD."`
+	Base    string `placeholder:"REF" json:"base,omitempty" help:"Compare with the merge base of this git ref, instead of HEAD."`
 	BaseURL string `placeholder:"URL" json:"baseURL,omitempty" help:"The app (default: the session's, or the baseURL setting)."`
 	loop.Serving
 	crawl.Flags

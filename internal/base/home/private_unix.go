@@ -24,7 +24,7 @@ func checkPrivate(dir string) error {
 		return err
 	}
 	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || int(stat.Uid) != os.Getuid() {
-		return fmt.Errorf("%s is not a folder of yours", dir)
+		return fmt.Errorf("%s is not a folder that you own", dir)
 	}
 	if info.Mode().Perm() != 0o700 {
 		return os.Chmod(dir, 0o700)

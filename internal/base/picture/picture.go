@@ -73,7 +73,7 @@ func Fit(data []byte, quality, limit int) (tiles [][]byte, note string, err erro
 			}
 		}
 	}
-	note = fmt.Sprintf("the picture is %dx%d, so it was cut into %d tiles of at most %d px, from the top", size.Width, size.Height, count, LargestSide)
+	note = fmt.Sprintf("the screenshot is %dx%d, so it was cut into %d tiles of at most %d px, from the top", size.Width, size.Height, count, LargestSide)
 	if count > limit {
 		note += fmt.Sprintf("; these are the first %d, and --target takes any other part", limit)
 	}

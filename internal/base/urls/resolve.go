@@ -109,7 +109,7 @@ func (r Resolver) relativeToApp(written string) (string, error) {
 		}
 	}
 	if base == "" {
-		return "", badURL(written, "is no file, and there is no app for it to be a path of").WithHint("give the whole URL, or set baseURL")
+		return "", badURL(written, "is not a file, and there is no base URL to resolve it against").WithHint("give the whole URL, or set baseURL")
 	}
 	return base + written, nil
 }

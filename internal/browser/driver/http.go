@@ -55,7 +55,7 @@ func (c *Context) HTTP(ctx context.Context, request HTTPRequest) (HTTPResponse, 
 			request.Method, request.Body = http.MethodGet, nil
 		}
 	}
-	return HTTPResponse{}, cannotFetch(request.URL, "it redirects without end")
+	return HTTPResponse{}, cannotFetch(request.URL, "it redirects too many times")
 }
 
 func redirectOf(response HTTPResponse) (string, bool) {

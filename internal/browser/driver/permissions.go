@@ -34,9 +34,9 @@ func (c *Context) permit(ctx context.Context, permission string, granted bool) e
 	options := c.Options()
 	switch {
 	case c.Guest() != nil:
-		return fault.New(fault.Unsupported, "%s: the permission for %s would reach beyond our own tabs", browser.GuestRefusal, permission).WithHint("use a browser that we launch for that")
+		return fault.New(fault.Unsupported, "%s: the permission for %s would affect the user's tabs", browser.GuestRefusal, permission).WithHint("for that, use a session that launches its own browser")
 	case options.Attach.Route != "" && (permission == "camera" || permission == "microphone"):
-		return fault.New(fault.Unsupported, "a remote browser has no fake %s", permission).WithHint("use a browser that we launch for that")
+		return fault.New(fault.Unsupported, "a remote browser has no fake %s", permission).WithHint("for that, use a session that launches its own browser")
 	}
 	return c.ownContext().Permit(ctx, permission, granted, options.UserDataDir != "")
 }

@@ -81,7 +81,7 @@ func socketURL(ctx context.Context, address *url.URL, header http.Header) (strin
 	}
 	var version struct{ WebSocketDebuggerURL string }
 	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&version) != nil || version.WebSocketDebuggerURL == "" {
-		return "", fmt.Errorf("it answered %s, and is no debugging endpoint", response.Status)
+		return "", fmt.Errorf("it answered %s, and is not a debugging endpoint", response.Status)
 	}
 	return version.WebSocketDebuggerURL, nil
 }

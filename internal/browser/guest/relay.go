@@ -123,7 +123,7 @@ func (r *Relay) tell(m message) {
 }
 
 func refuse(method string) message {
-	return cdp.Failure(browser.GuestRefusal + ": " + method + " would reach beyond our own tabs")
+	return cdp.Failure(browser.GuestRefusal + ": " + method + " would affect the user's tabs")
 }
 
 // inBackground answers a command that takes calls of its own, without holding up the others.

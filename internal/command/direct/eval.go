@@ -62,7 +62,7 @@ func (e *Eval) Run(ctx context.Context, c *command.Call) (*value, error) {
 	}
 	switch tab, _ := c.Session().Current(); {
 	case thrown != nil:
-		return nil, fault.New(fault.ScriptFailed, "%s", thrown.Description).WithHint("mend the script; it runs in the page, as in the console")
+		return nil, fault.New(fault.ScriptFailed, "%s", thrown.Description).WithHint("fix the script; it runs in the page, as in the console")
 	case !answered && tab != nil && tab.Location().Dialog != nil:
 		return nil, fault.New(fault.DialogOpen, "the script opened a dialog, so it has no result yet").WithHint("answer it with `agent-browser act dialog:accept` or `dialog:dismiss`")
 	case !answered:

@@ -48,7 +48,7 @@ type VideoStop struct {
 // Check finds bad usage.
 func (v *VideoStop) Check() error {
 	if v.Output != "" && !strings.EqualFold(filepath.Ext(v.Output), ".mp4") {
-		return command.Usage("%s is not named as a video", text.Quote(v.Output)).WithHint("end it in .mp4; the recording goes on")
+		return command.Usage("%s is not a video file name", text.Quote(v.Output)).WithHint("end it in .mp4; the recording goes on")
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ type CookiesSet struct {
 	Name     string `arg:"" placeholder:"NAME" json:"name" help:"Its name."`
 	Value    string `arg:"" placeholder:"VALUE" json:"value" secret:"cookie" help:"Its value."`
 	URL      string `placeholder:"URL" json:"url,omitempty" help:"The site (default: the current page's)."`
-	HTTPOnly bool   `json:"httpOnly,omitempty" help:"Keep it from scripts."`
+	HTTPOnly bool   `json:"httpOnly,omitempty" help:"Hide it from the page's scripts."`
 	command.Common
 }
 

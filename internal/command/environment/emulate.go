@@ -31,8 +31,8 @@ type Emulate struct {
 	ColorScheme   string   `placeholder:"dark|light" json:"colorScheme,omitempty" help:"The preferred colour scheme."`
 	ReducedMotion *bool    `negatable:"" json:"reducedMotion,omitempty" help:"Prefer less motion; --no-reduced-motion ends it."`
 	Offline       *bool    `negatable:"" json:"offline,omitempty" help:"Cut the network; --no-offline ends it."`
-	Geolocation   string   `placeholder:"LAT,LON" json:"geolocation,omitempty" help:"Be there, and allow the page to know."`
-	Header        []string `sep:"none" placeholder:"'NAME: VALUE'" json:"header,omitempty" secret:"header" help:"Send it to the current page's origin."`
+	Geolocation   string   `placeholder:"LAT,LON" json:"geolocation,omitempty" help:"Set the location, and grant the permission."`
+	Header        []string `sep:"none" placeholder:"'NAME: VALUE'" json:"header,omitempty" secret:"header" help:"Add this header to requests to the current page's origin."`
 	Time          string   `placeholder:"TIME" json:"time,omitempty" help:"Set the date, as in 2030-01-31T09:00:00Z; it goes on ticking."`
 	Grant         []string `placeholder:"NAME" json:"grant,omitempty" help:"Allow camera, microphone or notifications; the devices are fake."`
 	CPU           *int     `name:"cpu" placeholder:"N" json:"cpu,omitempty" help:"Run N times slower; 1 ends it."`
@@ -40,7 +40,7 @@ type Emulate struct {
 	Media         string   `placeholder:"print|screen" json:"media,omitempty" help:"The CSS media type."`
 	Hidden        *bool    `negatable:"" json:"hidden,omitempty" help:"Tell the page that its tab is in the background; --no-hidden ends it."`
 	Passkeys      *bool    `negatable:"" json:"passkeys,omitempty" help:"Make and use passkeys with a virtual authenticator; --no-passkeys ends it."`
-	Reset         bool     `json:"reset,omitempty" help:"End all that was set before."`
+	Reset         bool     `json:"reset,omitempty" help:"Undo all earlier emulation."`
 	command.Common
 }
 
@@ -53,7 +53,7 @@ func (e *Emulate) place() (*driver.Place, error) {
 	latitude, bad := strconv.ParseFloat(strings.TrimSpace(north), 64)
 	longitude, alsoBad := strconv.ParseFloat(strings.TrimSpace(east), 64)
 	if onGlobe := math.Abs(latitude) <= 90 && math.Abs(longitude) <= 180; bad != nil || alsoBad != nil || !onGlobe {
-		return nil, command.Usage("%s is not a place", text.Quote(e.Geolocation)).WithHint("as in --geolocation 52.52,13.40")
+		return nil, command.Usage("%s is not a latitude and longitude", text.Quote(e.Geolocation)).WithHint("as in --geolocation 52.52,13.40")
 	}
 	return &driver.Place{Latitude: latitude, Longitude: longitude}, nil
 }

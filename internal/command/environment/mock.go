@@ -33,12 +33,12 @@ const (
 // Mock answers requests in the server's place.
 type Mock struct {
 	Pattern string `arg:"" optional:"" placeholder:"PATTERN" json:"pattern,omitempty" help:"Such as 'POST /api/items' or '/api/*'."`
-	Status  int    `placeholder:"N" json:"status,omitempty" help:"Answer with this status (default 200)."`
-	Body    string `placeholder:"TEXT" json:"body,omitempty" help:"Answer with this body."`
-	File    string `placeholder:"FILE" json:"file,omitempty" help:"Answer with this file."`
-	Type    string `placeholder:"TYPE" json:"type,omitempty" help:"The answer's content type, if not the one that the body suggests."`
+	Status  int    `placeholder:"N" json:"status,omitempty" help:"Respond with this status (default 200)."`
+	Body    string `placeholder:"TEXT" json:"body,omitempty" help:"Respond with this body."`
+	File    string `placeholder:"FILE" json:"file,omitempty" help:"Respond with this file."`
+	Type    string `placeholder:"TYPE" json:"type,omitempty" help:"The response's content type (default: guessed from the body)."`
 	Match   string `placeholder:"TEXT" json:"match,omitempty" help:"Only requests whose body holds this, such as a GraphQL operation's name."`
-	Delay   int    `placeholder:"MS" json:"delay,omitempty" help:"Wait first; alone, the real server then answers."`
+	Delay   int    `placeholder:"MS" json:"delay,omitempty" help:"Delay the response; used alone, it delays the real one."`
 	Abort   bool   `json:"abort,omitempty" help:"Fail as a network error."`
 	List    bool   `json:"list,omitempty" help:"List the mocks."`
 	Clear   bool   `json:"clear,omitempty" help:"Remove the mock with the pattern, or all."`
@@ -52,15 +52,15 @@ func (m *Mock) Check() error {
 	defines := m.answers() || m.Abort || m.Delay != 0
 	switch {
 	case (m.List || m.Clear) && defines || m.List && m.Clear:
-		return command.Usage("--list and --clear stand alone").WithHint("as in: agent-browser mock --clear")
+		return command.Usage("--list and --clear take no other mock flags").WithHint("as in: agent-browser mock --clear")
 	case m.Match != "" && (m.Pattern == "" || m.List):
-		return command.Usage("--match narrows a pattern").WithHint("as in: agent-browser mock 'POST /graphql' --match SaveNote --status 500")
+		return command.Usage("--match needs a pattern").WithHint("as in: agent-browser mock 'POST /graphql' --match SaveNote --status 500")
 	case m.List || m.Clear || m.Pattern == "" && !defines:
 		return nil
 	case !defines:
-		return command.Usage("the mock has no answer").WithHint("add --status, --body, --file, --delay or --abort")
+		return command.Usage("the mock has no response").WithHint("add --status, --body, --file, --delay or --abort")
 	case m.Body != "" && m.File != "" || m.Abort && m.answers():
-		return command.Usage("the mock has two answers").WithHint("give one of --body, --file and --abort")
+		return command.Usage("the mock has two responses").WithHint("give one of --body, --file and --abort")
 	case m.Status != 0 && (m.Status < 200 || m.Status > 599):
 		return command.Usage("--status must be from 200 to 599").WithHint("as in --status 500")
 	case m.Type != "" && !isContentType(m.Type):

@@ -13,14 +13,14 @@ import (
 
 // Attaching are the flags that choose a browser that we do not launch.
 type Attaching struct {
-	Chrome       bool     `json:"chrome,omitempty" help:"Use the running Chrome, Chromium, Edge or Brave, as a guest."`
-	CDP          string   `placeholder:"PORT|URL" json:"cdp,omitempty" help:"Use the browser at a debugging endpoint, as a guest."`
+	Chrome       bool     `json:"chrome,omitempty" help:"Attach to the running Chrome, Chromium, Edge or Brave."`
+	CDP          string   `placeholder:"PORT|URL" json:"cdp,omitempty" help:"Attach to the browser at a debugging endpoint."`
 	Extension    bool     `json:"extension,omitempty" help:"Use the user's browser through the companion extension."`
 	Connect      string   `placeholder:"URL" json:"connect,omitempty" help:"Use a Playwright server."`
 	CDPHeader    []string `sep:"none" placeholder:"'NAME: VALUE'" json:"cdpHeader,omitempty" secret:"header" help:"A header for --cdp or --connect."`
 	Cloud        bool     `json:"cloud,omitempty" help:"Rent a Browser Use Cloud browser."`
-	CloudCountry string   `placeholder:"CODE" json:"cloudCountry,omitempty" help:"Its proxy's country (default: no proxy)."`
-	CloudProfile string   `placeholder:"ID" json:"cloudProfile,omitempty" help:"Its profile."`
+	CloudCountry string   `placeholder:"CODE" json:"cloudCountry,omitempty" help:"The cloud proxy's country (default: no proxy)."`
+	CloudProfile string   `placeholder:"ID" json:"cloudProfile,omitempty" help:"The cloud browser's profile."`
 }
 
 func (a Attaching) routes() (routes []browser.Route) {
@@ -41,7 +41,7 @@ func (a Attaching) IsAttaching() bool { return len(a.routes()) > 0 }
 func (a Attaching) check() error {
 	switch routes := a.routes(); {
 	case len(routes) > 1:
-		return command.Usage("--%s and --%s are two ways to a browser", routes[0], routes[1]).WithHint("give one")
+		return command.Usage("--%s and --%s each choose a browser", routes[0], routes[1]).WithHint("give one")
 	case len(a.CDPHeader) > 0 && a.CDP+a.Connect == "":
 		return command.Usage("--cdp-header goes with --cdp or --connect").WithHint("add one")
 	case a.CloudCountry+a.CloudProfile != "" && !a.Cloud:

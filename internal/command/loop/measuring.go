@@ -11,7 +11,7 @@ import (
 
 // Measuring is the flag of the commands whose steps can be timed.
 type Measuring struct {
-	Perf bool `json:"perf,omitempty" help:"Say what was slow."`
+	Perf bool `json:"perf,omitempty" help:"Profile the steps, and report what was slow."`
 }
 
 func (m Measuring) measure(ctx context.Context, c *command.Call, steps func(context.Context) report.Outcome) report.Outcome {

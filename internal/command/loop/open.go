@@ -37,7 +37,7 @@ var localePattern = lazy.Regexp(`^[a-zA-Z]{2,3}(-\w{2,8})*$`)
 type Open struct {
 	URL               string `arg:"" placeholder:"URL" json:"url" help:"A URL, localhost:3000, a /path or a local file."`
 	Headed            bool   `json:"headed,omitempty" replay:"-" help:"Show the browser's window."`
-	Headless          bool   `json:"headless,omitempty" replay:"-" help:"Go back to a browser of our own, with no window."`
+	Headless          bool   `json:"headless,omitempty" replay:"-" help:"Switch back to a headless browser."`
 	New               bool   `short:"n" json:"new,omitempty" replay:"-" help:"Start a session with a generated name."`
 	Width             int    `short:"W" placeholder:"PX" json:"width,omitempty" help:"Viewport width (default 1280)."`
 	Height            int    `short:"H" placeholder:"PX" json:"height,omitempty" help:"Viewport height (default 720)."`
@@ -62,7 +62,7 @@ func (o *Open) Check() error {
 	case o.Headed && o.Headless:
 		return command.Usage("--headed and --headless contradict each other").WithHint("give one")
 	case o.New && o.Session != "":
-		return command.Usage("--new makes up a name, and --session gives one").WithHint("give one")
+		return command.Usage("--new and --session cannot be used together").WithHint("give one")
 	case min(o.Width, o.Height) < 0 || max(o.Width, o.Height) > actions.LargestViewport:
 		return command.Usage("--width and --height must be from 1 to %d", actions.LargestViewport).WithHint("as in -W 1440 -H 900")
 	case o.Auth != "" && strings.Index(o.Auth, ":") < 1 && !strings.HasPrefix(o.Auth, format.VariableStart):

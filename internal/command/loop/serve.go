@@ -16,7 +16,7 @@ const ServeLimit = time.Minute
 // Serving are the flags that start the app's dev server.
 type Serving struct {
 	Serve string `placeholder:"CMD" json:"serve,omitempty" help:"Start the app's dev server, and stop it at the end."`
-	Reuse bool   `json:"reuse,omitempty" help:"Accept a server that already answers there."`
+	Reuse bool   `json:"reuse,omitempty" help:"With --serve, use a server that is already running."`
 }
 
 // ServerOptions are the flags over the settings. Command is empty where no server is wanted.

@@ -30,8 +30,8 @@ type Conditions struct {
 	Request     []string `sep:"none" placeholder:"PATTERN" json:"request,omitempty" help:"Such as 'POST /api/x 201', since the last open or act began."`
 	JS          []string `sep:"none" placeholder:"CODE" json:"js,omitempty" help:"The expression is truthy."`
 	Load        bool     `json:"load,omitempty" help:"The page has loaded."`
-	Idle        bool     `json:"idle,omitempty" help:"Late work has finished, and then no request for 500 ms."`
-	NoErrors    bool     `json:"noErrors,omitempty" help:"Late work has finished, and this page has had no error."`
+	Idle        bool     `json:"idle,omitempty" help:"Pending timers and requests end, then 500 ms pass with no request."`
+	NoErrors    bool     `json:"noErrors,omitempty" help:"Pending timers and requests end, and the page has had no error."`
 	Attached    bool     `json:"attached,omitempty" help:"Count hidden text and elements too."`
 }
 
@@ -62,7 +62,7 @@ func (w *Conditions) build(options report.Options, requestMark func(*state.View)
 		for _, value := range values {
 			condition, failure := build(value)
 			if strings.TrimSpace(value) == "" {
-				failure = command.Usage("--%s is empty, which anything would meet", flag).WithHint("see whether a shell variable is unset")
+				failure = command.Usage("--%s is empty, so it would always pass", flag).WithHint("see whether a shell variable is unset")
 			}
 			if all = append(all, condition); err == nil {
 				err = failure

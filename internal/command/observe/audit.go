@@ -64,7 +64,7 @@ func (a *Audit) Check() error {
 	case a.Annotate != (a.Output != ""):
 		return command.Usage("--annotate and --output go together").WithHint("as in --annotate -o findings.png")
 	case a.Annotate && !isJPEG(a.Output) && !isPNG(a.Output):
-		return command.Usage("%s is not named as a picture", text.Quote(a.Output)).WithHint("end it in .png or .jpg")
+		return command.Usage("%s is not an image file name", text.Quote(a.Output)).WithHint("end it in .png or .jpg")
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func (s *Screenshot) compare(ctx context.Context, c *command.Call, data []byte, 
 	if was, now := expected.Bounds().Size(), actual.Bounds().Size(); was != now {
 		how = fmt.Sprintf("in size: it is %dx%d, not %dx%d", now.X, now.Y, was.X, was.Y)
 	}
-	return result, fault.New(fault.ImageDiffers, "the picture differs from %s %s", s.Baseline, how).WithDetails(describeRegions(ctx, c, regions, corner)...).
+	return result, fault.New(fault.ImageDiffers, "the screenshot differs from %s %s", s.Baseline, how).WithDetails(describeRegions(ctx, c, regions, corner)...).
 		WithHint("look at the diff; if the change is meant, add --update-baseline, or test --update-baselines")
 }
 

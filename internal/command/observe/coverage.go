@@ -16,7 +16,7 @@ const mostFilesNamed = 20
 
 // Coverage lists the changed lines that have not run in a browser.
 type Coverage struct {
-	Base string `placeholder:"REF" json:"base,omitempty" help:"Compare with the merge base with this ref, not with HEAD."`
+	Base string `placeholder:"REF" json:"base,omitempty" help:"Compare with the merge base of this git ref, instead of HEAD."`
 	command.Size
 	command.Common
 }

@@ -28,12 +28,12 @@ const mostTiles = 10
 // Screenshot takes a picture of the page.
 type Screenshot struct {
 	Output         string `short:"o" placeholder:"FILE" json:"output,omitempty" replay:"-" help:"Write a .png or .jpg file."`
-	Save           bool   `json:"save,omitempty" replay:"-" help:"Write a dated file, in tiles if it is over 2,000 px. With no file, the picture is printed as base64, which is very long."`
+	Save           bool   `json:"save,omitempty" replay:"-" help:"Write a timestamped file, split into tiles if over 2,000 px. With no file, the image is printed as very long base64."`
 	FullPage       bool   `json:"fullPage,omitempty" help:"The whole page, not just the viewport."`
 	Target         string `placeholder:"TARGET" json:"target,omitempty" help:"Only this element."`
 	Annotate       bool   `json:"annotate,omitempty" help:"Draw the refs and the last click on it."`
-	Baseline       string `placeholder:"FILE" json:"baseline,omitempty" help:"Compare with this PNG; a difference fails, and is drawn beside it."`
-	UpdateBaseline bool   `json:"updateBaseline,omitempty" replay:"-" help:"Make the picture the baseline."`
+	Baseline       string `placeholder:"FILE" json:"baseline,omitempty" help:"Compare with this PNG; a difference fails, and a diff image is saved."`
+	UpdateBaseline bool   `json:"updateBaseline,omitempty" replay:"-" help:"Save this screenshot as the baseline."`
 	Reveal         bool   `json:"reveal,omitempty" replay:"-" help:"Leave secret fields uncovered."`
 	command.Common
 }
@@ -48,11 +48,11 @@ func isPNG(path string) bool { return strings.EqualFold(filepath.Ext(path), ".pn
 func (s *Screenshot) Check() error {
 	switch {
 	case s.Output != "" && !isJPEG(s.Output) && !isPNG(s.Output):
-		return command.Usage("%s is not named as a picture", text.Quote(s.Output)).WithHint("end it in .png or .jpg")
+		return command.Usage("%s is not an image file name", text.Quote(s.Output)).WithHint("end it in .png or .jpg")
 	case s.Baseline != "" && !isPNG(s.Baseline):
 		return command.Usage("a baseline must be a PNG, since JPEG changes pixels").WithHint("end it in .png")
 	case s.Save && s.Output+s.Baseline != "" || s.Output != "" && s.Baseline != "":
-		return command.Usage("--output, --save and --baseline each say what to do with the picture").WithHint("give one")
+		return command.Usage("--output, --save and --baseline each say what to do with the screenshot").WithHint("give one")
 	case s.UpdateBaseline && s.Baseline == "":
 		return command.Usage("--update-baseline needs a baseline").WithHint("add --baseline FILE")
 	}

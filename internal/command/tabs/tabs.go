@@ -23,7 +23,7 @@ const mostNewTabs = 20
 
 // List lists the session's tabs.
 type List struct {
-	All bool `json:"all,omitempty" help:"In an attached browser, the user's tabs too; tab switch adopts one."`
+	All bool `json:"all,omitempty" help:"In an attached browser, the user's tabs too; tab switch attaches to one."`
 	command.Size
 	command.Common
 }
@@ -154,7 +154,7 @@ func (t *Switch) Perform(ctx context.Context, c *command.Call) (report.Outcome, 
 
 // Close closes a tab.
 type Close struct {
-	ID string `arg:"" optional:"" placeholder:"ID" json:"id,omitempty" help:"Default: the current tab. One of the user's is only let go of."`
+	ID string `arg:"" optional:"" placeholder:"ID" json:"id,omitempty" help:"Default: the current tab. A user's own tab is detached, not closed."`
 	command.Common
 }
 

@@ -25,7 +25,7 @@ var supportBundle string
 const DefaultSession = "default"
 
 // ErrNoEqual refuses a line.
-var ErrNoEqual = errors.New("Playwright has no equal of it") //nolint:staticcheck // it begins with a name
+var ErrNoEqual = errors.New("Playwright has no equivalent") //nolint:staticcheck // it begins with a name
 
 // Line is a command that can be exported. One that is not is refused with ErrNoEqual.
 type Line interface {

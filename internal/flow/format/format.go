@@ -119,7 +119,7 @@ func Parse(content []byte) ([]Line, error) {
 		line := Line{Number: int(statement.Pos().Line())}
 		call, isCall := statement.Cmd.(*syntax.CallExpr)
 		if !isCall || len(call.Assigns)+len(statement.Redirs) > 0 || statement.Background || statement.Negated || statement.Semicolon.IsValid() {
-			return nil, &Error{line.Number, "a flow is no shell script: quote an argument that holds >>, |, & or ;"}
+			return nil, &Error{line.Number, "a flow is not a shell script: quote an argument that holds >>, |, & or ;"}
 		}
 		for _, written := range call.Args {
 			word, err := readParts(written.Parts, false)

@@ -14,7 +14,7 @@ import (
 // Reports are the flags that ask for files about a run. Paths start from the process's folder.
 type Reports struct {
 	JUnit    string `name:"junit" placeholder:"FILE" json:"junit,omitempty" help:"Write JUnit XML."`
-	Report   string `placeholder:"FILE" json:"report,omitempty" help:"Write one HTML file, with a picture of each step."`
+	Report   string `placeholder:"FILE" json:"report,omitempty" help:"Write one HTML file, with a screenshot of each step."`
 	Markdown string `placeholder:"FILE" json:"markdown,omitempty" help:"Write a summary for a pull request, with its screenshots beside it."`
 	Video    bool   `json:"video,omitempty" help:"Record each flow as an MP4, which the HTML report plays."`
 }

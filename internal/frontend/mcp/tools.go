@@ -105,7 +105,7 @@ func tools() []tool {
 func parseCommandLine(args map[string]json.RawMessage) (command.Spec, any, error) {
 	var words []string
 	if json.Unmarshal(args["args"], &words) != nil {
-		return command.Spec{}, nil, fault.New(fault.Usage, "args must be a list of texts").WithHint(`as in ["tab", "list"]`)
+		return command.Spec{}, nil, fault.New(fault.Usage, "args must be a list of strings").WithHint(`as in ["tab", "list"]`)
 	}
 	invocation, err := argv.Parse(daemon.Served, words)
 	if invocation.Help != "" {

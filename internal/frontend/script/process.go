@@ -141,7 +141,7 @@ func (p *process) run(ctx context.Context, path, code string, params json.RawMes
 func thrown(end message, path string) error {
 	said, frames := source.Split(end.Error)
 	lines := strings.Split(said, "\n")
-	failure := fault.New(fault.ScriptFailed, "%s", lines[0]).WithDetails(lines[1:]...).WithHint("mend the script, or catch the error: it has code, hint and text")
+	failure := fault.New(fault.ScriptFailed, "%s", lines[0]).WithDetails(lines[1:]...).WithHint("fix the script, or catch the error: it has code, hint and text")
 	if code := fault.Code(end.Code); code.Exit() == fault.ExitBroken && slices.ContainsFunc(fault.Meanings, func(m fault.Meaning) bool { return m.Code == code }) {
 		failure.Code, failure.Hint = code, "start a session with `agent-browser open URL`, or browser.open(url)"
 	}

@@ -33,7 +33,7 @@ var Specs = command.Registry{
 type Script struct {
 	Name   string `arg:"" optional:"" placeholder:"FILE|NAME" json:"name,omitempty" help:"A file, or NAME for .agent-browser/scripts/NAME.js."`
 	Code   string `short:"c" placeholder:"CODE" json:"-" help:"Run this instead."`
-	Params string `placeholder:"JSON" json:"params,omitempty" help:"The script's params."`
+	Params string `placeholder:"JSON" json:"params,omitempty" help:"The script's params object."`
 	List   bool   `json:"list,omitempty" help:"List the saved scripts."`
 	command.Size
 	command.Common

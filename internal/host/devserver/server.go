@@ -135,7 +135,7 @@ func (s *Server) Died() error {
 		how = fmt.Sprint(s.status)
 	}
 	return fault.New(fault.ServerFailed, "the dev server %s ended with %s", text.Quote(s.Command), how).WithDetails(s.since(0)...).
-		WithHint("mend it, then run open with --serve again")
+		WithHint("fix it, then run open with --serve again")
 }
 
 // Stop ends the server and all that it started.

@@ -171,7 +171,7 @@ func whyLoses(d, winner Declaration) string {
 	case winner.IsImportant && !d.IsImportant:
 		return "it is not !important"
 	case d.Origin != winner.Origin:
-		return cmp.Or(map[Origin]string{Inline: "the style attribute comes first", Browser: "the browser insists on its own"}[winner.Origin], "a rule comes before an attribute")
+		return cmp.Or(map[Origin]string{Inline: "the style attribute comes first", Browser: "the browser's own !important rule wins"}[winner.Origin], "a rule comes before an attribute")
 	case d.Scope != winner.Scope:
 		return "it is on the other side of a shadow root"
 	case !d.sharesLayer(winner.Rule) && d.IsImportant:
