@@ -37,7 +37,7 @@ export const nameOf = (named?: Named | null): string => (named ? named.displayNa
 
 /** React keeps two copies of each fiber, and only the way down from the root tells which is on the screen. */
 function current(fiber: Fiber): Fiber {
-  const [root, ...below] = chain(fiber, (inner) => inner.return).reverse();
+  const [root, ...below] = chain(fiber, (inner) => inner.return).toReversed();
   let shown = root?.stateNode?.current;
   for (const copy of below) shown = chain(shown?.child, (child) => child.sibling).find((child) => child === copy || child === copy.alternate);
   return shown ?? fiber;
