@@ -402,7 +402,7 @@ paddingRight),c=t.clientHeight-parseFloat(a.paddingTop)-parseFloat(a.paddingBott
 void 0)d=u<0?1:5;else{if(r)continue;if(a!=="static")d=5;else if(Rl(i)||s.startsWith("inline-"))d=4;else if(l.float!=="none")d=3;else continue}if(i===e&&!t&&(o[0]=0),o.unshift(d,u??0,i.index),r||=d!==4&&
 d!==3,c)break}return o}function je(e,t,n=!1,o=!1){let[r,i]=[Ml(e,n),Ml(t,o)],s=r.findIndex((a,l)=>a!==i[l]);return s<0?0:r[s]-(i[s]??-1)}var Et=e=>O(e.box,Ff(e));function Ff({sight:e,el:t}){let{clip:n}=e;
 for(;n.by===t;)n=n.outer;return n.reach}function wt(e,t){return L(e,t).find(n=>n.fixed===n||n.sight.position==="sticky"||n!==e&&kr(n))}function uo({parts:e}){let t=e.filter(n=>n.fixed===n&&A(n.box)>=innerWidth-
-20&&v(n.box)>=innerHeight);return n=>t.some(o=>!W(o,n)&&!W(n,o)&&bt(o)&&je(o,n)>0)}var co=class{constructor(t){this.parts=t;this.asked=new Array(t.length).fill(0);let[n,o]=[1/0,-1/0];for(let r of t)if(r.
+20&&v(n.box)>=innerHeight);return n=>t.some(o=>!W(o,n)&&!W(n,o)&&bt(o)&&je(o,n)>0)}var co=class{constructor(t){this.parts=t;this.asked=new Uint32Array(t.length);let[n,o]=[1/0,-1/0];for(let r of t)if(r.
 examined)for(let{top:i,bottom:s}of r.lines?.length?r.lines:r.last===r.index?[r.box]:[])n=Math.min(n,i),o=Math.max(o,s);for(let r of t){let{top:i,bottom:s}=r.box;if(!r.examined&&(s<n||i>o)||se(r)||!r.sight.
 visible)continue;r.lines?.length&&([i,s]=[Math.min(i,r.lines[0].top),Math.max(s,r.lines.at(-1).bottom)]);let a=Math.floor(Math.max(i,n)/lo);for(let l=a,c=Math.min(Math.min(s,o)/lo,a+5e3);l<=c;l++){let u=this.
 bands.get(l);u?u.push(r):this.bands.set(l,[r])}}}parts;bands=new Map;asked;question=0;at(t,n){let o=Mr;this.question++;for(let r=Math.floor(t.top/lo);r<=t.bottom/lo;r++)for(let i of this.bands.get(r)??
@@ -423,7 +423,7 @@ n}scene;pageRight;viewport={left:0,top:0,right:innerWidth,bottom:innerHeight};ve
 s,r):s.right<=this.pageRight+1||t.scrolled);if(ne(t).some(s=>!i(s)||!le(s,o))){let s=cn(t),a=s.filter(c=>!i(c)).slice(0,50);for(let c of a.toSorted((u,d)=>K(O(d,n))-K(O(u,n)))){let u=this.cut(t,c,!0);
 if(u)return u}let l=s.filter(c=>!le(c,o)).map(c=>O(c,n));for(let c of l.slice(-50).toReversed()){let u=T(c)?void 0:Hl(t,t,c);if(u)return u}}if(!(!t.parent||se(t)||t.sight.display==="inline"&&!ce(t)||t.
 sight.display==="contents")){if(ve(t)&&!T(t.box)){let s=this.cut(t,t.box,!1);if(s)return s}if(!(D(t)||!t.sight.visible||le(t.box,Or(t.parent),Bt)))return Hl(t,t.parent,O(t.box,t.parent.sight.clip.reach))}}cut(t,n,o){
-let r=t.sight.clip;for(;!o&&r.by===t.el;)r=r.outer;if(T(r.reach))return;let i=t.fixed&&!t.scrolled?this.viewport:{...r.reach,right:t.scrolled||t.fixed?1/0:this.pageRight},s=O(r.reach,i),a=Ft.find(g=>$e(
+let r=t.sight.clip;if(!o)for(;r.by===t.el;)r=r.outer;if(T(r.reach))return;let i=t.fixed&&!t.scrolled?this.viewport:{...r.reach,right:t.scrolled||t.fixed?1/0:this.pageRight},s=O(r.reach,i),a=Ft.find(g=>$e(
 n,s,g)>Bl(n,g,o));if(!a)return;let l=s[a]===r.reach[a]?jf(r,a):null,c=L(t).find(g=>g.el===l&&!se(g)),u=!T(O(n,s)),d={subject:t,area:n,pixels:$e(n,s,a),vertical:Ze(a)};if(c)return this.isMeantToHide(t,
 c,a,u,s)?void 0:{...d,symptom:"clipped",other:c,cause:c};let f=L(t,t.fixed?.parent);if(f.some(ke))return;if(t.fixed&&!t.scrolled){let{fixed:g}=t,oe=E=>K(O(E.box,this.viewport))/K(E.box),z=E=>(E===g||E!==
 t&&D(E)||pn(E))&&!(oe(E)>(ao(E)?.6:.3));return f.some(z)||!Ze(a)&&!u&&!this.straddles(f,a,s)?void 0:{...d,symptom:"offScreen",other:g,cause:g}}if(f.some(g=>pn(g)&&!D(g)||ao(g)))return;let h=f.filter(g=>he(
@@ -486,8 +486,8 @@ has(i)||n.has(a)||l==="overlaps"&&n.has(s)||t.some(c=>c.symptom==="scrollsSidewa
 add(i.subject).add(i.cause);t.push(...e.filter(i=>!Kl(i)));let r=new Map;for(let i of t){let s=Xl(i);r.has(s)||r.set(s,[i,new Set]),r.get(s)[1].add(i.cause)}return[...r.values()].map(([i,s])=>[i,s.size-
 1])}var em=1e3,tm=20,Jl=100,bn=[],ze,Dt={parts:[],surroundings:""},ho,Ql=new WeakSet,Zl=()=>`${innerWidth} ${innerHeight} ${matchMedia("(prefers-color-scheme: dark)").matches} ${location.pathname}`;function nm({
 parts:e}){return e.length===Dt.parts.length&&e.every(({el:t,box:n},o)=>{let{el:r,box:i}=Dt.parts[o];return t===r&&n.left===i.left&&n.top===i.top&&n.right===i.right&&n.bottom===i.bottom})}function om({
-parts:e},t){let n=e.filter(r=>D(r)&&!Ql.has(r.el)),o=n.length&&!t?new Set(Dt.parts.map(r=>r.el)):void 0;for(let r of n){Ql.add(r.el);let i=r;for(;o&&i.parent&&!o.has(i.parent.el)&&i.parent.el.textContent===
-r.el.textContent;)i=i.parent;i.parent&&o?.has(i.parent.el)&&fn.add(r.el)}}function rm({parts:e},{all:t,subtrees:n,parents:o}){let r=innerHeight,i=em,[s,a]=[t?1/0:-1,-1];for(let l of e){l.index>s&&n.has(
+parts:e},t){let n=e.filter(r=>D(r)&&!Ql.has(r.el)),o=n.length&&!t?new Set(Dt.parts.map(r=>r.el)):void 0;for(let r of n){Ql.add(r.el);let i=r;if(o){for(;i.parent&&!o.has(i.parent.el)&&i.parent.el.textContent===
+r.el.textContent;)i=i.parent;i.parent&&o.has(i.parent.el)&&fn.add(r.el)}}}function rm({parts:e},{all:t,subtrees:n,parents:o}){let r=innerHeight,i=em,[s,a]=[t?1/0:-1,-1];for(let l of e){l.index>s&&n.has(
 l.el)?s=l.last:l.index>a&&l.index<=s&&l.nth>tm&&(a=l.last);let c=l.index<=s&&l.index>a||o.has(l.el),u=l.parent?.examined===!0&&(l.sight.cutOffBy!==null||l.fixed!==null&&!l.scrolled);l.examined=l.box.bottom>
 0&&l.box.top<r||(c||u)&&i-- >0}}var ec=(e,t)=>t||scrollX?1/0:e;function tc(e,t){let{shown:n,excess:o}=Fr(),r=Br(e,ec(n,o)),i=o>0&&window===top,s=i&&!t&&ze?.defect.pixels===o&&ze.subject.isConnected;if(i&&
 !s){let l=t?e:sn(),c=Hr(l,n,o);ze=c&&{subject:c.subject.el,defect:po(c,l)}}else i||(ze=void 0);let a=ze&&e.parts.find(l=>l.el===ze.subject);return a&&r.push({symptom:"scrollsSideways",subject:a,cause:a,

@@ -47,7 +47,12 @@ function watchRoot(container: object): void {
   watched.add(root);
   let { current } = root;
   isReactInDevelopment ||= "_debugOwner" in current;
-  Object.defineProperty(root, "current", { get: () => current, set: (finished) => countCommit((current = finished)) });
+  Object.defineProperty(root, "current", {
+    get: () => current,
+    set(finished) {
+      countCommit((current = finished));
+    },
+  });
   undo.push(() => Object.defineProperty(root, "current", { value: current, writable: true }));
 }
 

@@ -75,7 +75,7 @@ export class Overflow {
 
   private cut(part: Part, area: Area, isText: boolean): Suspect | undefined {
     let clip = part.sight.clip;
-    while (!isText && clip.by === part.el) clip = clip.outer!;
+    if (!isText) while (clip.by === part.el) clip = clip.outer!;
     if (isEmpty(clip.reach)) return undefined;
     const limit = part.fixed && !part.scrolled ? this.viewport : { ...clip.reach, right: part.scrolled || part.fixed ? Infinity : this.pageRight };
     const shown = intersection(clip.reach, limit);

@@ -85,12 +85,12 @@ export function behindCurtain({ parts }: Scene): (part: Part) => boolean {
 /** Finds the parts at a place, by the horizontal bands that they lie in. */
 export class Layers {
   private bands = new Map<number, Part[]>();
-  private asked: number[];
+  private asked: Uint32Array;
   private question = 0;
 
   /** Only the bands of the examined parts are filled. */
   constructor(readonly parts: Part[]) {
-    this.asked = new Array(parts.length).fill(0);
+    this.asked = new Uint32Array(parts.length);
     let [first, last] = [Infinity, -Infinity];
     for (const part of parts) {
       if (!part.examined) continue;

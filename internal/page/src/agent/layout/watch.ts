@@ -51,8 +51,9 @@ function noteLatecomers({ parts }: Scene, isNewView: boolean): void {
     seen.add(layer.el);
     // A popup comes alone or in empty wrappers. What came along with content is a part of that content.
     let outer = layer;
-    while (earlier && outer.parent && !earlier.has(outer.parent.el) && outer.parent.el.textContent === layer.el.textContent) outer = outer.parent;
-    if (outer.parent && earlier?.has(outer.parent.el)) latecomers.add(layer.el);
+    if (!earlier) continue;
+    while (outer.parent && !earlier.has(outer.parent.el) && outer.parent.el.textContent === layer.el.textContent) outer = outer.parent;
+    if (outer.parent && earlier.has(outer.parent.el)) latecomers.add(layer.el);
   }
 }
 
