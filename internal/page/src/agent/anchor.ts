@@ -2,11 +2,11 @@
 // Each chain is tried with the search that an action uses.
 import type { Anchor, Engine, Selector } from "../../generated/protocol";
 import { addressOf, isMadeUp } from "./address";
-import { childrenOf, closest, contains, descendants, isText, parentOf, queryAll, tidy } from "./dom";
+import { allRoots, childrenOf, closest, contains, descendants, isText, parentOf, queryAll, tidy } from "./dom";
 import { fieldFor } from "./fields";
 import { lend } from "./ids";
 import { labelOf, nameOf } from "./names";
-import { bestMatches } from "./query";
+import { bestAmong, bestMatches } from "./query";
 import { CELL_ROLES, CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
@@ -17,6 +17,7 @@ export type Use = "itself" | "pointer" | "field";
 
 const LONGEST_NAME = 120;
 const MOST_SCOPES_TRIED = 24;
+const MOST_TWINS_WEIGHED = 5;
 const MOST_COUNTED = 50;
 const LARGEST_ROW = 300;
 const ROWS = /^(row|listitem|article|treeitem)$/;
@@ -65,7 +66,9 @@ function phrasesOf(row: Element, target: Element): string[] {
   const pieces = holders.filter((el) => isOwnText(el) && isVisible(el)).map((el) => tidy(visibleText(el)));
   const first = pieces.slice(0, 4);
   const phrases = [...[1, 2, 3].map((count) => first.slice(0, count).join(" ")), ...first].filter(isName);
-  return [...new Set(phrases)].toSorted((a, b) => Number(/\d/.test(a)) - Number(/\d/.test(b)));
+  const others = [...(row.parentElement?.children ?? [])].filter((other) => other !== row).map((other) => other.textContent);
+  const telling = [...new Set(phrases)].filter((phrase) => !others.some((text) => text.includes(phrase)));
+  return telling.toSorted((a, b) => Number(/\d/.test(a)) - Number(/\d/.test(b)));
 }
 
 function scopeChains(scope: Element, target: Element): Selector[][] {
@@ -96,6 +99,27 @@ function standsFor(found: Element, el: Element, use: Use): boolean {
   return closest(found, (outer) => outer === el || CONTROL_ROLES.has(roleOf(outer))) === el;
 }
 
+/** Naming every row of a long table is slow, so only those whose markup holds the text are weighed. It is undefined where that would not do. */
+function rowsNamed(selector: Selector, target: Element): Element[] | undefined {
+  const squeeze = (text: string) => text.toLowerCase().replace(/\s/g, "");
+  const wanted = squeeze(selector.filters?.name ?? "");
+  if (selector.engine !== "role" || !ROWS.test(selector.value) || !wanted || allRoots().length > 1) return undefined;
+  const likely = queryAll(`tr, li, article, [role~=${selector.value}]`).filter((row) => squeeze(row.textContent).includes(wanted));
+  return likely.some((row) => row.contains(target)) ? bestAmong(selector, likely) : undefined;
+}
+
+/** One look-alike shows that a name is not unique, with no search of the whole page. */
+function hasTwin(el: Element): boolean {
+  const text = el.textContent;
+  let weighed = 0;
+  for (const other of document.getElementsByTagName(el.localName)) {
+    if (other === el || other.textContent !== text || contains(other, el) || contains(el, other)) continue;
+    if (roleOf(other) === roleOf(el) && nameOf(other) === nameOf(el) && isVisible(other)) return true;
+    if (++weighed === MOST_TWINS_WEIGHED) break;
+  }
+  return false;
+}
+
 /** One attempt to name an element. It remembers what each chain matched. */
 class Naming {
   private readonly matched = new Map<string, Element[]>();
@@ -114,6 +138,8 @@ class Naming {
     if (!last) return [document.documentElement];
     const key = JSON.stringify(chain);
     if (!this.matched.has(key)) {
+      const rows = chain.length === 1 && !this.hidden ? rowsNamed(last, this.el) : undefined;
+      if (rows) return rows;
       const scopes = this.resolve(chain.slice(0, -1));
       this.matched.set(key, last.engine === "nth" ? scopes.slice(+last.value, +last.value + 1) : bestMatches(last, scopes, this.hidden));
     }
@@ -159,7 +185,7 @@ export function anchorOf(el: Element, use: Use): Anchor {
   const likeliest = meaning[0] ?? markup.find((each) => each.engine === "role") ?? markup[0]!;
   const path = () => addressOf(el).css?.map((css) => link("css", css)) ?? [link("testid", addressOf(el).testID!)];
   const chain =
-    naming.alone(meaning) ??
+    naming.alone(hasTwin(el) ? meaning.filter(({ engine }) => engine === "testid") : meaning) ??
     naming.scoped(meaning) ??
     naming.alone(markup.slice(0, -1).filter((each) => !each.value.includes("."))) ??
     naming.scoped(markup) ??

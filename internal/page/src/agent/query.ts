@@ -150,6 +150,13 @@ export function bestMatches(selector: Selector, scopes: Element[], includeHidden
   return [...found.keys()].filter((el) => found.get(el) === best);
 }
 
+/** The best matches of a role among some elements. */
+export function bestAmong(selector: Selector, elements: Element[]): Element[] {
+  const scored = elements.map((el) => ({ el, score: rankRole(el, selector) })).filter(({ el, score }) => score && isVisible(el));
+  const best = scored.reduce((top, { score }) => Math.max(top, score), 0);
+  return scored.filter(({ score }) => score === best).map(({ el }) => el);
+}
+
 /** Searches inside the given elements, or the whole document when there are none. */
 export function query(selector: Selector, scopeIDs: number[] | null, includeHidden: boolean) {
   watchAllRoots();
