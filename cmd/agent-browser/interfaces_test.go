@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"agent-browser/internal/command/registry"
+	"agent-browser/internal/frontend/daemon"
 
 	"github.com/pb33f/libopenapi"
 	validator "github.com/pb33f/libopenapi-validator"
@@ -168,7 +168,7 @@ func TestHTTP(t *testing.T) {
 	if valid, problems := checker.ValidateDocument(); !valid {
 		t.Errorf("the document is not valid: %+v", problems[0])
 	}
-	for _, spec := range registry.Dispatched {
+	for _, spec := range daemon.Served {
 		if !strings.Contains(content, `"operationId":"`+strings.ReplaceAll(spec.Name, " ", "_")+`"`) {
 			t.Errorf("the document lacks %s", spec.Name)
 		}
@@ -203,7 +203,7 @@ func TestMCP(t *testing.T) {
 			t.Errorf("%s has the annotations %v", tool.Name, hints)
 		}
 	}
-	for _, spec := range registry.Dispatched {
+	for _, spec := range daemon.Served {
 		if !strings.Contains(string(tools), spec.Name) {
 			t.Errorf("no tool tells of %s", spec.Name)
 		}

@@ -4,8 +4,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"agent-browser/internal/base/fault"
@@ -16,7 +14,6 @@ import (
 	"agent-browser/internal/command/loop"
 	"agent-browser/internal/command/observe"
 	"agent-browser/internal/command/sessions"
-	"agent-browser/internal/coverage"
 	"agent-browser/internal/coverage/verdict"
 	"agent-browser/internal/crawl"
 	"agent-browser/internal/flow"
@@ -168,20 +165,22 @@ func (v *Verify) crawl(ctx context.Context, here command.Surroundings, stage *fl
 	return &found, nil
 }
 
-func (v *Verify) judge(ctx context.Context, here command.Surroundings, stage *flow.Stage, result *Result) (err error) {
+func (v *Verify) judge(ctx context.Context, here command.Surroundings, stage *flow.Stage, result *Result) error {
 	if err := stage.Host.CollectCoverage(ctx); err != nil {
 		return err
 	}
-	here.Send(ctx, v.Session, &observe.Coverage{}) // has the daemon store what its sessions ran
-	result.Coverage, err = verdict.Judge(ctx, coverage.Store{Project: here.Project}, v.Base, func(path string) bool {
-		return slices.ContainsFunc(v.files(), func(own *string) bool { return *own == filepath.Join(here.Project.Root, path) })
-	})
-	switch {
-	case fault.Is(err, fault.Unsupported):
+	wanted := &observe.Coverage{Base: v.Base, Size: command.Size{Full: true, Reveal: v.Reveal}}
+	for _, path := range v.files() {
+		wanted.Except = append(wanted.Except, *path)
+	}
+	covered, err := command.ResultOf[observe.Covered](here.Send(ctx, v.Session, wanted))
+	if fault.Is(err, fault.Unsupported) {
 		result.NoCoverage = "git is needed to tell which lines have changed"
-	case err != nil:
+		return nil
+	} else if err != nil && !fault.Is(err, fault.NeverRan) {
 		return err
-	case !here.Settings.Coverage:
+	}
+	if result.Coverage = &covered.Verdict; !here.Settings.Coverage {
 		result.Coverage.NeverRan, result.NoCoverage = []verdict.Stretch{}, "the coverage setting is off"
 	}
 	return nil

@@ -2,10 +2,12 @@ package observe
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"agent-browser/internal/base/fault"
+	"agent-browser/internal/base/home"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
 	"agent-browser/internal/coverage"
@@ -16,7 +18,8 @@ const mostFilesNamed = 20
 
 // Coverage lists the changed lines that have not run in a browser.
 type Coverage struct {
-	Base string `placeholder:"REF" json:"base,omitempty" help:"Compare with the merge base of this git ref, instead of HEAD."`
+	Base   string   `placeholder:"REF" json:"base,omitempty" help:"Compare with the merge base of this git ref, instead of HEAD."`
+	Except []string `sep:"none" placeholder:"FILE" json:"except,omitempty" help:"Leave out this file, such as a generated one."`
 	command.Size
 	command.Common
 }
@@ -29,7 +32,9 @@ func (o *Coverage) Run(ctx context.Context, c *command.Call) (*Covered, error) {
 	if err := c.Host.CollectCoverage(ctx); err != nil {
 		return nil, err
 	}
-	judged, err := verdict.Judge(ctx, coverage.Store{Project: c.Host.Project}, o.Base, nil)
+	judged, err := verdict.Judge(ctx, coverage.Store{Project: c.Host.Project}, o.Base, func(path string) bool {
+		return slices.ContainsFunc(o.Except, func(file string) bool { return home.Resolve(c.Dir, file) == filepath.Join(c.Host.Project.Root, path) })
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func Judge(ctx context.Context, store coverage.Store, ref string, skip func(path
 	if err != nil {
 		return nil, fault.File(err, "list the changed files")
 	}
-	changes = slices.DeleteFunc(changes, func(change git.Change) bool { return !isSource(change.Path) || skip != nil && skip(change.Path) })
+	changes = slices.DeleteFunc(changes, func(change git.Change) bool { return !isSource(change.Path) || skip(change.Path) })
 	if len(changes) > mostFiles {
 		return nil, fault.New(fault.LimitExceeded, "%d source files have changed, and the limit is %d", len(changes), mostFiles).
 			WithHint("add built or installed files to .gitignore, or commit what is not part of the change")

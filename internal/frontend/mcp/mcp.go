@@ -27,7 +27,8 @@ import (
 const mostImages = 4
 
 const instructions = "Verify the local app that you are building: open it, then act on the refs in the report. " +
-	"Each report waits for what the step set off, and shows what changed and any error. Finish a change with verify."
+	"Each report waits for what the step set off, and shows what changed and any error. " +
+	`Finish a change with the command ["verify"].`
 
 // Specs lists the package's commands.
 var Specs = command.Registry{

@@ -84,7 +84,6 @@ func tools() []tool {
 		toolFor(spec("screenshot"), "", "fullPage", "target", "annotate"),
 		toolFor(spec("network"), "", "url", "status"),
 		toolFor(spec("eval"), ""),
-		toolFor(spec("verify"), "", "base", "baseURL", "click"),
 		toolFor(saved, "", "params", "list"),
 		toolFor(spec("close"), "", "all"),
 	}
