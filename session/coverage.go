@@ -2,10 +2,14 @@ package session
 
 import (
 	"context"
+	"net/http"
+	"net/url"
+	"os"
 	"time"
 
+	"agent-browser/internal/base/text"
+	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/coverage"
-	"agent-browser/internal/source"
 	"agent-browser/session/counts"
 )
 
@@ -16,10 +20,22 @@ const countLimit = 3 * time.Second
 func (t *Tab) startCounting(ctx context.Context, ledger *coverage.Ledger) error {
 	s := t.session
 	// Code from the HTTP cache comes compiled, and without counters.
-	s.Counts = &counts.Collector{Life: s.Browser.Life(), Ledger: ledger, OnOwnScript: s.Cache.Stop, Maps: func(script string) source.Scripts {
+	s.Counts = &counts.Collector{Life: s.Browser.Life(), Ledger: ledger, OnOwnScript: s.Cache.Stop, ServerOf: func(script string) coverage.Server {
 		return &appScripts{Tab: t, pageURL: script}
 	}}
 	return s.do(ctx, t.ended, func(ctx context.Context) error { return t.target.Count(ctx, s.Browser.Life(), s.Counts) })
+}
+
+// Built implements coverage.Server, for the script that pageURL names.
+func (t *appScripts) Built(ctx context.Context) (built time.Time) {
+	if address, err := url.Parse(t.pageURL); err == nil && address.Scheme == "file" {
+		if info, err := os.Stat(address.Path); err == nil {
+			built = info.ModTime()
+		}
+	} else if answer, err := t.session.Browser.HTTP(ctx, driver.HTTPRequest{Method: http.MethodHead, URL: t.pageURL, NoRedirects: true}); err == nil {
+		built, _ = http.ParseTime(text.LowerKeys(answer.Headers)["last-modified"])
+	}
+	return built
 }
 
 // CollectCounts brings what the session has run to its ledger. A page that a dialog has frozen cannot tell.

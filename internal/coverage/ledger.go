@@ -44,9 +44,17 @@ type Compiled struct {
 	Hash     string
 	IsInline bool
 	// Read asks the browser for the text without waiting, and returns a function that waits for it.
-	Read func() func(context.Context) (string, error)
-	// Maps fetches a source map.
-	Maps source.Scripts
+	Read   func() func(context.Context) (string, error)
+	Server Server
+
+	loaded time.Time
+}
+
+// Server is where one script came from.
+type Server interface {
+	source.Scripts
+	// Built is when the script was made, or zero if that is not known.
+	Built(ctx context.Context) time.Time
 }
 
 // Script returns a function that waits until the script has been tied to the project's files, and gives nil if it holds none.
@@ -61,9 +69,10 @@ func (l *Ledger) Script(ctx context.Context, compiled Compiled) func() *Script {
 	if l.remembered > mostRemembered {
 		l.scripts, l.remembered = map[string]func() *Script{}, 0
 	}
-	read, loaded := compiled.Read(), time.Now()
+	read := compiled.Read()
+	compiled.loaded = time.Now()
 	l.scripts[key] = sync.OnceValue(func() *Script {
-		script, err := l.tie(ctx, compiled, read, loaded)
+		script, err := l.tie(ctx, compiled, read)
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		if l.remembered += len(key); script != nil {
@@ -77,10 +86,10 @@ func (l *Ledger) Script(ctx context.Context, compiled Compiled) func() *Script {
 	return l.scripts[key]
 }
 
-func (l *Ledger) tie(ctx context.Context, compiled Compiled, read func(context.Context) (string, error), loaded time.Time) (*Script, error) {
+func (l *Ledger) tie(ctx context.Context, compiled Compiled, read func(context.Context) (string, error)) (*Script, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	resolver := source.Resolver{Scripts: compiled.Maps, Root: l.files.Project.Root}
+	resolver := source.Resolver{Scripts: compiled.Server, Root: l.files.Project.Root}
 	mapped, isMapped := resolver.Originals(ctx, compiled.URL, compiled.MapURL)
 	text, err := read(ctx)
 	if err != nil {
@@ -88,12 +97,12 @@ func (l *Ledger) tie(ctx context.Context, compiled Compiled, read func(context.C
 	}
 	var own []source.Original
 	for _, original := range mapped {
-		if l.files.place(ctx, &original, loaded) {
+		if l.files.place(ctx, &original, compiled) {
 			own = append(own, original)
 		}
 	}
 	if !isMapped {
-		own = l.files.holding(ctx, text, compiled.URL, compiled.IsInline, loaded)
+		own = l.files.holding(ctx, text, compiled)
 	}
 	if len(own) == 0 {
 		return nil, ctx.Err()

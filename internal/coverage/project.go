@@ -21,43 +21,66 @@ var templateKinds = []string{".html", ".htm", ".php", ".erb", ".ejs", ".hbs", ".
 // IsTemplate says whether a file is of a kind that a server makes pages from.
 func IsTemplate(file string) bool { return slices.Contains(templateKinds, path.Ext(file)) }
 
-const (
-	mostTemplates = 2000
-	// A listing takes long in a large repository, so a name that it lacks renews it only this often, unless the file is plainly new.
-	relistAfter = time.Second
-)
+const mostTemplates = 2000
 
 // projectFiles finds the file that a script or a source came from. A URL or a map's path seldom starts at the project's folder.
 type projectFiles struct {
 	Store
 
-	mu     sync.Mutex
+	mu sync.Mutex
+	// listed is when the last listing began, and took how long it lasted.
 	listed time.Time
+	took   time.Duration
 	byName map[string][]string
+	// templates holds the text of those that have a script, read once for each listing.
+	templates func() map[string]string
 }
 
-// named lists the files with the base name of a path, or the templates for "".
-func (p *projectFiles) named(ctx context.Context, written string) []string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	name := written[strings.LastIndex(written, "/")+1:]
-	info, err := os.Stat(filepath.Join(p.Project.Root, written))
-	if isNew := err == nil && info.ModTime().After(p.listed); p.byName[name] == nil && (isNew || time.Since(p.listed) > relistAfter) {
-		all, _ := git.Folder(p.Project.Root).Files(ctx) // outside git, nothing is the project's
-		p.byName, p.listed = map[string][]string{}, time.Now()
-		for _, file := range all {
-			if p.byName[path.Base(file)] = append(p.byName[path.Base(file)], file); IsTemplate(file) && len(p.byName[""]) < mostTemplates {
-				p.byName[""] = append(p.byName[""], file)
+// refresh lists the files again if a script was loaded since the last time. It is called under the lock.
+func (p *projectFiles) refresh(ctx context.Context, loaded time.Time) {
+	if !p.listed.Before(loaded) {
+		return
+	}
+	// A listing takes long in a large repository, so the scripts of one load share few.
+	time.Sleep(time.Until(p.listed.Add(5 * p.took)))
+	p.listed = time.Now()
+	all, _ := git.Folder(p.Project.Root).Files(ctx) // outside git, nothing is the project's
+	p.byName, p.took = map[string][]string{}, time.Since(p.listed)
+	for _, file := range all {
+		p.byName[path.Base(file)] = append(p.byName[path.Base(file)], file)
+	}
+	p.templates = sync.OnceValue(func() map[string]string {
+		texts, templates := map[string]string{}, slices.DeleteFunc(all, func(file string) bool { return !IsTemplate(file) })
+		for _, file := range templates[:min(len(templates), mostTemplates)] {
+			if content, _ := p.Source(file); strings.Contains(content, "<script") {
+				texts[file] = strings.Join(Lines(content), "\n")
 			}
 		}
+		return texts
+	})
+}
+
+// named lists the files with a base name.
+func (p *projectFiles) named(ctx context.Context, name string, loaded time.Time) []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.byName[name] == nil {
+		p.refresh(ctx, loaded)
 	}
 	return p.byName[name]
 }
 
+func (p *projectFiles) currentTemplates(ctx context.Context, loaded time.Time) map[string]string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.refresh(ctx, loaded)
+	return p.templates()
+}
+
 // candidates lists the files that a path may mean, the likeliest first.
-func (p *projectFiles) candidates(ctx context.Context, written string) []string {
+func (p *projectFiles) candidates(ctx context.Context, written string, loaded time.Time) []string {
 	written, _, _ = strings.Cut(written, "?")
-	found := slices.Clone(p.named(ctx, path.Clean(written)))
+	found := slices.Clone(p.named(ctx, path.Base(written), loaded))
 	slices.SortStableFunc(found, func(a, b string) int { return sharedEnd(b, written) - sharedEnd(a, written) })
 	return found
 }
@@ -72,8 +95,8 @@ func sharedEnd(a, b string) (count int) {
 }
 
 // place gives an original its path in the project, and its content where the map lacks it. It returns false for one that is not the project's.
-func (p *projectFiles) place(ctx context.Context, original *source.Original, loaded time.Time) bool {
-	candidates := p.candidates(ctx, original.Path)
+func (p *projectFiles) place(ctx context.Context, original *source.Original, script Compiled) bool {
+	candidates := p.candidates(ctx, original.Path, script.loaded)
 	for _, file := range candidates {
 		if content, err := p.Source(file); err == nil && original.Content != nil && slices.Equal(Lines(content), Lines(*original.Content)) {
 			original.Path = file
@@ -93,42 +116,32 @@ func (p *projectFiles) place(ctx context.Context, original *source.Original, loa
 	info, err := os.Stat(filepath.Join(p.Project.Root, original.Path))
 	content, _ := p.Source(original.Path)
 	original.Content = &content
-	return err == nil && info.ModTime().Before(loaded)
-}
-
-// mayHold says whether a script that has no map can be one of the project's files, or stand in one.
-func (p *projectFiles) mayHold(ctx context.Context, address string, isInline bool) []string {
-	parsed, err := url.Parse(address)
-	switch {
-	case err != nil:
-		return nil
-	case isInline:
-		return p.named(ctx, "")
-	}
-	return p.candidates(ctx, strings.TrimPrefix(parsed.Path, "/"))
+	// A file that was saved after the build is not what the script was made from.
+	return err == nil && !info.ModTime().Truncate(time.Second).After(script.Server.Built(ctx))
 }
 
 // holding finds the file that is a script without a map, or the template that holds it.
-func (p *projectFiles) holding(ctx context.Context, text, address string, isInline bool, loaded time.Time) []source.Original {
+func (p *projectFiles) holding(ctx context.Context, text string, script Compiled) (found []source.Original) {
 	text = strings.Join(Lines(text), "\n")
-	candidates := p.mayHold(ctx, address, isInline)
-	if parsed, err := url.Parse(address); err == nil && !isInline && len(candidates) > 0 {
-		if whole := verbatim(text, strings.TrimPrefix(parsed.Path, "/"), text, 0); p.place(ctx, &whole, loaded) {
-			return []source.Original{whole}
-		}
+	address, err := url.Parse(script.URL)
+	if err != nil {
 		return nil
 	}
-	var found []source.Original
-	for _, file := range candidates {
-		content, _ := p.Source(file) // one that has gone holds nothing
-		content = strings.Join(Lines(content), "\n")
+	if !script.IsInline {
+		whole := source.Original{Path: strings.TrimPrefix(address.Path, "/"), Content: &text}
+		if !p.place(ctx, &whole, script) {
+			return nil
+		}
+		return []source.Original{verbatim(text, whole.Path, text, 0)}
+	}
+	for file, content := range p.currentTemplates(ctx, script.loaded) {
 		if at := strings.Index(content, ">"+text+"</"); at >= 0 {
 			found = append(found, verbatim(text, file, content, at+1))
 		}
 	}
 	// Of several templates with the same script, only the one that the URL names is sure.
 	if len(found) > 1 {
-		found = slices.DeleteFunc(found, func(o source.Original) bool { return sharedEnd(o.Path, address) == 0 })
+		found = slices.DeleteFunc(found, func(o source.Original) bool { return sharedEnd(o.Path, address.Path) == 0 })
 	}
 	if len(found) > 1 {
 		return nil

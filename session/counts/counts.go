@@ -22,8 +22,8 @@ type Collector struct {
 	// Life ends with the session.
 	Life   context.Context
 	Ledger *coverage.Ledger
-	// Maps fetches the source maps of a script.
-	Maps func(script string) source.Scripts
+	// ServerOf gives the server of a script.
+	ServerOf func(script string) coverage.Server
 	// OnOwnScript is called when a page has compiled some of the project's code.
 	OnOwnScript func()
 
@@ -49,7 +49,7 @@ func (c *Collector) Parsed(t *chromium.Target, parsed chromium.Script) {
 		return
 	}
 	s := &script{Script: parsed, tied: c.Ledger.Script(context.WithoutCancel(c.Life), coverage.Compiled{
-		URL: parsed.URL, MapURL: parsed.SourceMapURL, Hash: parsed.Hash, IsInline: parsed.StartLine+parsed.StartColumn > 0, Maps: c.Maps(parsed.URL),
+		URL: parsed.URL, MapURL: parsed.SourceMapURL, Hash: parsed.Hash, IsInline: parsed.StartLine+parsed.StartColumn > 0, Server: c.ServerOf(parsed.URL),
 		Read: func() func(context.Context) (string, error) { return t.ReadScript(parsed.ScriptID) },
 	})}
 	s.SourceMapURL = ""
