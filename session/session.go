@@ -78,7 +78,8 @@ func New(ctx context.Context, owned *driver.Context, login *profile.Login, watch
 	if err == nil && login != nil {
 		err = first.seedSessionStorage(ctx, login.SessionStorage)
 	}
-	if err == nil && ledger != nil && owned.Options().Coverage {
+	// Chrome gives an extension no profiler.
+	if options := owned.Options(); err == nil && ledger != nil && options.Coverage && options.Attach.Route != browser.ViaExtension {
 		err = first.startCounting(ctx, ledger)
 	}
 	if err != nil {

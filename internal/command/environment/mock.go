@@ -168,7 +168,7 @@ func (m *Mock) Export(s *export.Spec) error {
 		return export.ErrNoEqual
 	}
 	urls := "new RegExp(" + export.JS(pattern.URL.String()) + ")"
-	if _, err := os.Stat(home.Resolve(s.FlowDir, m.File)); err != nil {
+	if _, err := os.Stat(home.Resolve(s.FlowDir, m.File)); err != nil && m.File != "" {
 		return err
 	}
 	if m.Clear && !slices.Contains(s.Mocks, urls) {
