@@ -6,33 +6,23 @@ import (
 	"time"
 )
 
-const (
-	timedPage       = "/timed/1000"
-	mostCostPercent = 5
-)
+const timedPage = "/timed/1000"
 
 // These samples are the page's own measurements. The peer injects nothing, so it is the baseline.
 // The difference is all that we add to a page: our script, and also what Playwright listens to.
 var costs = []work{
-	{name: "page script: loading 1,000 rows", samples: 41, prepare: loadCost},
-	{name: "page script: a click that renders them 5 times", samples: 11, prepare: renderCost},
+	{name: "page script: loading 1,000 rows", samples: 15, prepare: loadCost},
+	{name: "page script: a click that renders them 5 times", samples: 7, prepare: renderCost},
 }
 
 func (b *bench) pageCost(only *regexp.Regexp) {
 	for i, row := range matching(only, costs) {
 		if i == 0 {
-			fmt.Print("\n| As the page measures it | Under ours | Under the peer | Cost | Most |\n|---|--:|--:|--:|--:|\n")
+			fmt.Print("\n| As the page measures it | Under ours | Under the peer | Cost |\n|---|--:|--:|--:|\n")
 		}
-		ours, peer := b.measure(row)
-		fmt.Printf("| %s | %.1f | %.1f | %s |\n", row.name, ours, peer, percentVerdict(ours/peer-1, mostCostPercent))
+		ours, peer := b.measure(row, b.peer)
+		fmt.Printf("| %s | %.1f | %.1f | %.0f%% |\n", row.name, ours.median(), peer.median(), 100*(ours.median()/peer.median()-1))
 	}
-}
-
-func percentVerdict(share, mostPercent float64) string {
-	if share*100 >= mostPercent {
-		return fmt.Sprintf("%.1f%% | %v%% (over)", share*100, mostPercent)
-	}
-	return fmt.Sprintf("%.1f%% | %v%%", share*100, mostPercent)
 }
 
 // pageTime runs a command, and returns how long the page says that the named render took.

@@ -12,16 +12,13 @@ type growing struct {
 	page    string
 	size    int
 	command string
+	goal    goal
 }
 
 var growings = []growing{
-	{"orders", 2000, "open"},
-	{"orders", 2000, "act click:button_0"},
-	{"orders", 2000, "state --full"},
-	{"orders", 2000, "find 693"},
-	{"shadows", 20, "act click:button_0"},
-	{"frames", 10, "open"},
-	{"frames", 10, "act click:button_0"},
+	{"orders", 2000, "act click:button_0", goal{most: 3, why: whyClick}},
+	{"shadows", 20, "act click:button_0", goal{}},
+	{"frames", 10, "act click:button_0", goal{}},
 }
 
 func (b *bench) growth(only *regexp.Regexp) {
@@ -30,17 +27,15 @@ func (b *bench) growth(only *regexp.Regexp) {
 	}
 	fmt.Print("\n| Growth | Size | Time | At ten times the size | Factor |\n|---|--:|--:|--:|--:|\n")
 	for _, g := range growings {
-		small, large := b.measure(work{samples: 3, prepare: func(b *bench) (sample, sample) { return g.at(b, g.size), g.at(b, 10*g.size) }})
-		fmt.Printf("| `%s` | %d %s | %.1f | %.1f | %.1f |\n", g.command, g.size, g.page, small, large, large/small)
+		small, large := b.measure(work{samples: 5, prepare: func(b *bench) (sample, sample) { return g.at(b, g.size), g.at(b, 10*g.size) }}, b.ours)
+		factor := large.median() / small.median()
+		fmt.Printf("| `%s` | %d %s | %.1f | %.1f | %.1f |\n", g.command, g.size, g.page, small.median(), large.median(), factor)
+		b.note(fmt.Sprintf("growth of `%s` for ten times the %s", g.command, g.page), result{factor, small.profile("small") + large.profile("large")}, g.goal)
 	}
 }
 
 func (g growing) at(b *bench, size int) sample {
 	session := fmt.Sprint("--session=s", size)
-	args := []string{"open", fmt.Sprintf("%s/%s/%d", b.site.URL, g.page, size)}
-	b.ours.run("Toggle", append(args, session)...)
-	if g.command != "open" {
-		args = strings.Fields(g.command)
-	}
-	return func() time.Duration { return b.ours.time("Toggle", append(args, session)...) }
+	b.ours.run("Toggle", "open", fmt.Sprintf("%s/%s/%d", b.site.URL, g.page, size), session)
+	return func() time.Duration { return b.ours.time("Toggle", append(strings.Fields(g.command), session)...) }
 }

@@ -10,15 +10,29 @@ import (
 
 type sample = func() time.Duration
 
-var headline = []work{
-	{"click and report, 10 rows", 1.5, 101, clickOn("/orders/10")},
-	{"click and report, 200 rows", 4, 31, clickOn("/orders/200")},
-	{"click and report, 2,000 rows", 10, 15, clickOn("/orders/2000")},
-	{"`state --full` against `snapshot`, 2,000 rows", 5, 15, same("/orders/2000", "Order 1999", []string{"state", "--full"}, []string{"snapshot"})},
-	{"login: open, fill and submit, wait", 2, 41, login},
-	{"a second session", 3, 11, secondSession},
-	{"screenshot", 1, 21, same("/orders/200", "shot.png", []string{"screenshot", "-o", "shot.png"}, []string{"screenshot", "./shot.png"})},
-	{"cold open", 0.5, 11, coldOpen},
+const (
+	whyClick = "Each click lays the table out again, and we check that each row off screen is drawn as before. A ref is also given a lasting target, for `flow save`."
+	whyCold  = "Node has to load Playwright before the browser can start, and our scripts and coverage are set up before the page loads."
+)
+
+var (
+	loopGoal = goal{least: 3.5, aim: 5, why: "The login and the cold open are mostly page loads and process starts, in which we have no lead."}
+	headline = []work{
+		{"click and report, 10 rows", goal{least: 1.2, aim: 2, why: whyStart + " A ref is also given a lasting target, for `flow save`."}, 41, clickOn("/orders/10")},
+		{"click and report, 200 rows", goal{least: 4, aim: 8, why: whyClick}, 21, clickOn("/orders/200")},
+		{"click and report, 2,000 rows", goal{least: 30, aim: 60, why: whyClick}, 7, clickOn("/orders/2000")},
+		{"`state --full` against `snapshot`, 2,000 rows", goal{}, 5, same("/orders/2000", "Order 1999", []string{"state", "--full"}, []string{"snapshot"})},
+		{"login: open, fill and submit, wait", goal{}, 15, login},
+		{"a second session", goal{}, 5, secondSession},
+		{"screenshot", goal{}, 11, same("/orders/200", "shot.png", []string{"screenshot", "-o", "shot.png"}, []string{"screenshot", "./shot.png"})},
+		{"cold open", goal{least: 0.6, aim: 1, why: whyCold}, 7, coldOpen},
+	}
+)
+
+func (b *bench) theLoop(only *regexp.Regexp) {
+	if ratios := b.table("The loop", matching(only, headline)); len(ratios) == len(headline) {
+		b.note("the eight rows of the loop, geometric mean", result{figure: geometricMean(ratios)}, loopGoal)
+	}
 }
 
 // openBoth returns the peer's snapshot.

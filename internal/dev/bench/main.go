@@ -6,7 +6,6 @@ package main
 import (
 	"fmt"
 	"log"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,7 +20,7 @@ const breather = 30 * time.Millisecond
 // work is one row of the table. prepare returns a sample for each tool, which times only what counts.
 type work struct {
 	name    string
-	least   float64
+	goal    goal
 	samples int
 	prepare func(*bench) (ours, peer func() time.Duration)
 }
@@ -37,56 +36,47 @@ func main() {
 	defer b.close()
 	fmt.Printf("%s/%s, %d cores, %s; medians in ms\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.browser)
 	b.wholeTasks(only)
-	b.table("Work", only, headline, true)
-	b.table("Flows (the peer is Playwright Test)", only, flows, false)
-	b.table("Other work", only, slices.Concat(wide, timedTasks()), false)
+	b.theLoop(only)
+	b.table("Flows (the peer is Playwright Test)", matching(only, flows))
+	b.table("Other work", matching(only, wide))
 	b.growth(only)
-	b.words(only)
+	b.reportWords(only)
 	b.pageCost(only)
+	b.printGoals()
 }
 
 func matching(only *regexp.Regexp, rows []work) []work {
 	return slices.DeleteFunc(slices.Clone(rows), func(row work) bool { return !only.MatchString(row.name) })
 }
 
-func (b *bench) table(title string, only *regexp.Regexp, rows []work, withMean bool) {
-	rows = matching(only, rows)
-	if len(rows) == 0 {
-		return
-	}
-	fmt.Printf("\n| %s | Ours | Peer | Ratio | Least |\n|---|--:|--:|--:|--:|\n", title)
-	logSum := 0.0
-	for _, row := range rows {
-		ours, peer := b.measure(row)
-		logSum += math.Log(peer / ours)
-		fmt.Printf("| %s | %.1f | %.1f | %s |\n", row.name, ours, peer, verdict(peer/ours, row.least))
-	}
-	if withMean {
-		fmt.Printf("| geometric mean | | | %s |\n", verdict(math.Exp(logSum/float64(len(rows))), 3))
-	}
-}
-
-func verdict(ratio, least float64) string {
-	if ratio < least {
-		return fmt.Sprintf("%.2f | %v (short)", ratio, least)
-	}
-	return fmt.Sprintf("%.2f | %v", ratio, least)
-}
-
-func (b *bench) measure(row work) (ours, peer float64) {
-	defer b.closeSessions()
-	ourSample, peerSample := row.prepare(b)
-	var times [2][]time.Duration
-	// The first round warms both up.
-	for round := range row.samples + 1 {
-		for i, sample := range []func() time.Duration{ourSample, peerSample} {
-			time.Sleep(breather)
-			if took := sample(); round > 0 {
-				times[i] = append(times[i], took)
-			}
+// table returns the ratio of each row.
+func (b *bench) table(title string, rows []work) (ratios []float64) {
+	for i, row := range rows {
+		if i == 0 {
+			fmt.Printf("\n| %s | Ours | Peer | Ratio |\n|---|--:|--:|--:|\n", title)
 		}
+		ours, peer := b.measure(row, b.peer)
+		ratios = append(ratios, peer.median()/ours.median())
+		fmt.Printf("| %s | %.1f | %.1f | %.2f |\n", row.name, ours.median(), peer.median(), ratios[i])
+		b.note(row.name, result{ratios[i], ours.profile("ours") + peer.profile("the peer")}, row.goal)
 	}
-	return median(times[0]), median(times[1])
+	return ratios
+}
+
+// measure takes the row's two kinds of sample in turn. The first kind is ours, and the second that of the other tool.
+func (b *bench) measure(row work, other tool) (first, second timing) {
+	defer b.closeSessions()
+	firstSample, secondSample := row.prepare(b)
+	// One round warms both up.
+	firstSample()
+	secondSample()
+	for range row.samples {
+		time.Sleep(breather)
+		first.take(b.ours, firstSample)
+		time.Sleep(breather)
+		second.take(other, secondSample)
+	}
+	return first, second
 }
 
 func median(times []time.Duration) float64 {

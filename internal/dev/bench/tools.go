@@ -60,7 +60,8 @@ type bench struct {
 	site       *httptest.Server
 	scratch    string
 	// stops end the processes that the current row started.
-	stops []func()
+	stops  []func()
+	scores []score
 }
 
 func newBench(binary string) *bench {
@@ -69,7 +70,9 @@ func newBench(binary string) *bench {
 	check(err)
 	scratch, err := os.MkdirTemp("", "bench")
 	check(err)
-	check(os.Mkdir(filepath.Join(scratch, ".git"), 0o700))
+	// Coverage is on only in a repository. The pages that are served from it are ignored, as a build is.
+	tool{binary: "git", dir: scratch}.run("", "init")
+	check(os.WriteFile(filepath.Join(scratch, ".gitignore"), []byte("kit\n"), 0o600))
 	same := "AGENT_BROWSER_EXECUTABLE_PATH=" + browser
 	peerEnv := []string{same, "AGENT_BROWSER_NO_VERSION_CHECK=1", "HOME=" + scratch, "XDG_RUNTIME_DIR=" + scratch}
 	if os.Geteuid() == 0 {

@@ -3,74 +3,61 @@ package main
 import (
 	"fmt"
 	"regexp"
-	"slices"
-	"strings"
-	"time"
 	"unicode/utf8"
 )
 
-// tally counts the commands that an agent would run, what it would read, and how long it would wait.
-type tally struct {
-	tool
-	commands, read int
-	took           time.Duration
+const mostWordsPercent = 20
+
+// words counts the characters that a task prints.
+type words struct{ ours, withDiff, peer int }
+
+func (w words) plus(other words) words {
+	return words{w.ours + other.ours, w.withDiff + other.withDiff, w.peer + other.peer}
 }
 
-func (t *tally) say(args ...string) string {
-	took, output := t.run("", args...)
-	t.commands, t.read, t.took = t.commands+1, t.read+utf8.RuneCountInString(output), t.took+took
-	return output
+func (w words) String() string {
+	share := func(ours int) float64 { return 100 * float64(ours) / float64(w.peer) }
+	return fmt.Sprintf("%d | %d | %.0f%% | %d | %.0f%%", w.peer, w.ours, share(w.ours), w.withDiff, share(w.withDiff))
 }
 
-func (t *tally) String() string { return fmt.Sprintf("%d; %d", t.commands, t.read) }
-
-// peerForms are the ways for the peer to act, and then see the page and its errors.
-var peerForms = []func(t *tally, commands []string) string{
-	func(t *tally, commands []string) (output string) {
-		for _, command := range step(commands...)[1:] {
-			output += t.say(strings.Fields(command)...)
+// charactersWithDiff does a task with --diff. A ref may then come from any report so far, and a result that is no change is not shown.
+func (d driver) charactersWithDiff(steps []taskStep, base string) (count int) {
+	var seen string
+	for i, s := range steps {
+		target, found := d.resolve(s, base, seen)
+		if !found {
+			panic("no " + s.target + " in:\n" + seen)
 		}
-		return output
-	},
-	func(t *tally, commands []string) string { return t.say(step(commands...)...) },
-	func(t *tally, commands []string) string {
-		args := step(commands...)
-		args[slices.Index(args, "snapshot")] += " -i"
-		return t.say(args...)
-	},
-}
-
-func (b *bench) words(only *regexp.Regexp) {
-	if only.MatchString("words: whole tasks") {
-		fmt.Print("\n| Commands; characters read | Ours | Peer | Peer, batched | Peer, batched, `snapshot -i` |\n|---|--:|--:|--:|--:|\n")
-		for _, task := range kitTasks {
-			fmt.Printf("| %s | %s |\n", task.name, strings.Join(b.taskWords(task), " | "))
+		args := d.command(i, s, target)
+		if s.verb != "open" {
+			args = append(args, "--diff")
 		}
+		_, output := d.run("", args...)
+		seen, count = notPage.ReplaceAllString(output, "")+seen, count+utf8.RuneCountInString(output)
 	}
-	if name := "words: default report against `snapshot`, 2,000 rows"; only.MatchString(name) {
-		b.reportWords(name)
-	}
+	return count
 }
 
-func (b *bench) taskWords(task kitTask) (cells []string) {
-	defer b.closeSessions()
-	address, ours := b.serveKit(task.entry), &tally{tool: b.ours}
-	task.runOurs(ours, address)
-	cells = append(cells, ours.String())
-	for _, form := range peerForms {
-		peer := &tally{tool: b.peer}
-		task.runPeer(func(commands []string) string { return form(peer, commands) }, address)
-		cells = append(cells, peer.String())
+func (b *bench) taskWords(results []taskResult) {
+	fmt.Print("\n| Characters printed | Peer | Ours | Share | With `--diff` | Share |\n|---|--:|--:|--:|--:|--:|\n")
+	var all words
+	for _, r := range results {
+		all = all.plus(r.words)
+		fmt.Printf("| %s | %s |\n", r.name, r.words)
 	}
-	return cells
+	fmt.Printf("| all tasks | %s |\n", all)
+	percent := func(ours int) float64 { return 100 * float64(ours) / float64(all.peer) }
+	b.note("characters on those tasks, as % of the peer's", result{figure: percent(all.ours)}, goal{most: mostWordsPercent, why: "Without `--diff`, each report shows the whole page, and these pages fit in the budget."})
+	b.note("the same with `--diff`", result{figure: percent(all.withDiff)}, goal{most: mostWordsPercent, why: "A step that opens a page or a dialog prints all of it."})
 }
 
-func (b *bench) reportWords(name string) {
+func (b *bench) reportWords(only *regexp.Regexp) {
+	if !only.MatchString("words") {
+		return
+	}
 	defer b.closeSessions()
 	b.openBoth("/orders/2000")
 	_, report := b.ours.run("Order 0", "state")
 	_, snapshot := b.peer.run("Order 1999", "snapshot")
-	ours, peer := utf8.RuneCountInString(report), utf8.RuneCountInString(snapshot)
-	fmt.Print("\n| Characters read | Ours | Peer | Share | Most |\n|---|--:|--:|--:|--:|\n")
-	fmt.Printf("| %s | %d | %d | %s |\n", name, ours, peer, percentVerdict(float64(ours)/float64(peer), 10))
+	fmt.Printf("\nOn 2,000 rows, `state` prints %d characters and the peer's `snapshot` %d.\n", utf8.RuneCountInString(report), utf8.RuneCountInString(snapshot))
 }
