@@ -115,7 +115,9 @@ type step struct {
 	// pressed is the element of a plain click.
 	pressed *session.Element
 	effect  bool
-	settled wait.Settled
+	// onlyReads means that the step is sure to change nothing.
+	onlyReads bool
+	settled   wait.Settled
 	// pendingBefore is what a scroll to the target set off, and had not ended when the input was given.
 	pendingBefore []string
 	// begun is the document that began the step while it aimed, and begunAs says how.
@@ -138,7 +140,7 @@ func (st *step) run(action Action) (*state.Tree, error) {
 		return nil, nil
 	}
 	st.nextPhase(max(st.limit(), StepLimit))
-	tree, err := st.View.Read(st.ctx, page.ForReport)
+	tree, err := st.View.Read(st.ctx, st.reading())
 	if errors.Is(err, browser.ErrDocumentGone) || fault.Is(err, fault.DialogOpen) {
 		st.effect = true
 		return nil, nil
@@ -169,6 +171,13 @@ func explain(err error) error {
 		return fault.New(fault.NotFound, "the page was navigating, so the step could not be done").WithHint("wait for the next page with `agent-browser wait --load`")
 	}
 	return err
+}
+
+func (st *step) reading() page.Reading {
+	if st.onlyReads {
+		return page.Brief
+	}
+	return page.ForReport
 }
 
 func (st *step) limit() time.Duration { return cmp.Or(st.Limit, StepLimit) }
@@ -255,7 +264,7 @@ func (st *step) takeBegun(guarded bool) (begun *session.Document) {
 }
 
 func (st *step) settle(afterFrame bool) (err error) {
-	st.settled, err = wait.Settle(st.parent, st.Session, st.limit(), afterFrame, page.ForReport)
+	st.settled, err = wait.Settle(st.parent, st.Session, st.limit(), afterFrame, st.reading())
 	st.effect = st.effect || st.settled.Effect
 	st.nextPhase(st.limit())
 	return err

@@ -99,10 +99,14 @@ func (r Runner) OpenTabs(ctx context.Context, addresses []string) (outcome repor
 }
 
 // Change runs something other than input as a step, and waits for what it sets off. It says whether the page changed.
-func (r Runner) Change(ctx context.Context, label string, change func(context.Context, *session.Tab) error) (bool, error) {
+// Where change says that it has only read, the page is not read again unless its DOM has changed.
+func (r Runner) Change(ctx context.Context, label string, change func(context.Context, *session.Tab) (onlyRead bool, err error)) (bool, error) {
 	st := &step{Runner: r, parent: ctx, label: label, cancel: func() {}}
 	_, err := st.run(Action{perform: func(st *step) error {
-		return st.input(nil, false, func(tab *session.Tab) error { return change(st.ctx, tab) })
+		return st.input(nil, false, func(tab *session.Tab) (err error) {
+			st.onlyReads, err = change(st.ctx, tab)
+			return err
+		})
 	}})
 	return st.effect, err
 }

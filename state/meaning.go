@@ -62,10 +62,16 @@ func withoutDigits(s string) string {
 }
 
 func (t *Tree) findMeanings() {
-	rows := map[int]rowText{}
-	alike, same, looselySame := map[signature]int{}, map[signature]int{}, map[signature]int{}
+	count := 0
+	for i := range t.Nodes {
+		if t.Nodes[i].Kind != "" {
+			count++
+		}
+	}
+	rows := make(map[int]rowText, count/2)
+	alike, same, looselySame := make(map[signature]int, count), map[signature]int{}, make(map[signature]int, count)
 	checkboxes := map[uint64]int{}
-	var controls []*meaning
+	controls := make([]*meaning, 0, count)
 	lead := ""
 	for i := range t.Nodes {
 		n := &t.Nodes[i]

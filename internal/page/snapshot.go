@@ -73,6 +73,8 @@ const (
 	// Lazy trusts the last tree while the DOM is unchanged, and leaves the step open.
 	// That is enough to check a ref, but not to report, since styles can change alone.
 	Lazy Reading = "lazy"
+	// Brief is Lazy, but ends the step. It is for a step that was sure to change nothing.
+	Brief Reading = "brief"
 	// ForReport ends the step, and walks all but the unchanged off-screen rows of long lists.
 	ForReport Reading = "report"
 	// Thorough walks those too.

@@ -16,6 +16,8 @@ import (
 // A page that is too busy to give its counts must still be able to leave.
 const leavingLimit = time.Second
 
+var blockCounts = object{"callCount": true, "detailed": true}
+
 // Counter follows the code that a browser context runs. Its methods must not wait for the browser.
 type Counter interface {
 	Parsed(t *Target, script Script)
@@ -65,12 +67,15 @@ func (t *Target) startCounting() {
 	}
 	if t.opener == nil {
 		t.setUp("Profiler.enable", nil, nil)
-		t.setUp("Profiler.startPreciseCoverage", object{"callCount": true, "detailed": true}, nil)
+		t.setUp("Profiler.startPreciseCoverage", blockCounts, nil)
 	}
 	// The debugger names the scripts, and keeps code that was compiled without counters from being used again.
 	t.setUp("Debugger.enable", nil, nil)
-	// Only the agent may pause the page, which it does as the page leaves.
+	// Only our own scripts may pause the page.
 	t.setUp("Debugger.setBlackboxPatterns", object{"patterns": []string{"^(?!" + regexp.QuoteMeta(page.ScriptURL) + ")"}, "skipAnonymous": true}, nil)
+	if t.Kind == Tab {
+		t.setUp("Page.addScriptToEvaluateOnNewDocument", object{"source": page.LeavingScript(), "worldName": page.World}, nil)
+	}
 }
 
 // onCountedEvent passes on what concerns the counter. Others may need the event too.
@@ -79,10 +84,7 @@ func (t *Target) onCountedEvent(m cdp.Message) {
 		return
 	}
 	if m.Method == "Debugger.paused" {
-		go func() {
-			t.leaving(context.Background())
-			t.send("Debugger.resume", nil)
-		}()
+		go t.usePause(cdp.Decode[pause](m.Params))
 	}
 	counter := t.counter()
 	switch {
@@ -95,9 +97,27 @@ func (t *Target) onCountedEvent(m cdp.Message) {
 		counter.Threw(t, cdp.Decode[struct {
 			ExceptionDetails struct{ StackTrace struct{ CallFrames []Place } }
 		}](m.Params).ExceptionDetails.StackTrace.CallFrames)
+	case m.Method == "Page.loadEventFired" && t.Kind == Tab && t.opener == nil:
+		go t.weighHeap()
 	case m.Method == "Runtime.executionContextsCleared":
 		t.live.Clear()
 		counter.Left(t)
+	}
+}
+
+type pause struct {
+	CallFrames []struct {
+		FunctionName string
+		This         RemoteObject
+	}
+}
+
+func (t *Target) usePause(paused pause) {
+	defer t.send("Debugger.resume", nil)
+	if len(paused.CallFrames) > 0 && paused.CallFrames[0].FunctionName == page.ArrivingFunction {
+		t.freeOldDocuments(paused.CallFrames[0].This.ObjectID)
+	} else {
+		t.leaving(context.Background())
 	}
 }
 

@@ -56,6 +56,7 @@ type Target struct {
 	counting    atomic.Bool
 	// live holds the live scripts by their ids, while it is counting.
 	live sync.Map
+	heap countedHeap
 
 	// delivering keeps a tab's events in order, and guards the two fields below. It is taken before the listener's own lock.
 	delivering sync.Mutex

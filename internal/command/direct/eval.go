@@ -49,13 +49,13 @@ func (e *Eval) Run(ctx context.Context, c *command.Call) (*value, error) {
 	var result chromium.Value
 	var thrown *chromium.ScriptError
 	var answered, onlyReads bool
-	changed, err := c.Runner().Change(ctx, "eval", func(step context.Context, tab *session.Tab) (err error) {
+	changed, err := c.Runner().Change(ctx, "eval", func(step context.Context, tab *session.Tab) (_ bool, err error) {
 		onlyReads = tab.OnlyReads(step, e.JS)
 		result, err = tab.Evaluate(step, e.JS)
 		if answered = err == nil; errors.As(err, &thrown) || errors.Is(err, browser.ErrDocumentGone) {
-			return nil
+			err = nil
 		}
-		return err
+		return onlyReads, err
 	})
 	if err != nil {
 		return nil, err

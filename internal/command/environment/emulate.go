@@ -172,16 +172,16 @@ func (e *Emulate) Run(ctx context.Context, c *command.Call) (*emulation, error) 
 	s := c.Session()
 	wanted, err := e.wanted(s)
 	if err == nil {
-		_, err = c.Runner().Change(ctx, "emulate", func(ctx context.Context, _ *session.Tab) error {
+		_, err = c.Runner().Change(ctx, "emulate", func(ctx context.Context, _ *session.Tab) (bool, error) {
 			if err := s.Emulate(ctx, wanted.Emulation); err != nil {
-				return err
+				return false, err
 			}
 			if err := s.Browser.Requests.SetHeaders(ctx, intercept.Headers{Origin: wanted.HeaderOrigin, Values: wanted.Headers}); err != nil {
-				return err
+				return false, err
 			}
 			// Media queries tell their listeners at the next frame.
 			_, err := wait.Settle(ctx, s, c.Limit, true, "")
-			return err
+			return false, err
 		})
 	}
 	if err != nil {

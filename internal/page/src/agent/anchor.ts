@@ -2,12 +2,13 @@
 // Each chain is tried with the search that an action uses.
 import type { Anchor, Engine, Selector } from "../../generated/protocol";
 import { addressOf, isMadeUp } from "./address";
-import { allRoots, childrenOf, closest, contains, descendants, isText, parentOf, queryAll, tidy } from "./dom";
+import { childrenOf, closest, contains, descendants, isText, parentOf, queryAll, tidy } from "./dom";
 import { fieldFor } from "./fields";
 import { lend } from "./ids";
 import { labelOf, nameOf } from "./names";
-import { bestAmong, bestMatches } from "./query";
+import type { Looking } from "./query";
 import { CELL_ROLES, CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
+import { Search, pathTo } from "./search";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
 import { watchAllRoots } from "./watch";
@@ -99,15 +100,6 @@ function standsFor(found: Element, el: Element, use: Use): boolean {
   return closest(found, (outer) => outer === el || CONTROL_ROLES.has(roleOf(outer))) === el;
 }
 
-/** Naming every row of a long table is slow, so only those whose markup holds the text are weighed. It is undefined where that would not do. */
-function rowsNamed(selector: Selector, target: Element): Element[] | undefined {
-  const squeeze = (text: string) => text.toLowerCase().replace(/\s/g, "");
-  const wanted = squeeze(selector.filters?.name ?? "");
-  if (selector.engine !== "role" || !ROWS.test(selector.value) || !wanted || allRoots().length > 1) return undefined;
-  const likely = queryAll(`tr, li, article, [role~=${selector.value}]`).filter((row) => squeeze(row.textContent).includes(wanted));
-  return likely.some((row) => row.contains(target)) ? bestAmong(selector, likely) : undefined;
-}
-
 /** One look-alike shows that a name is not unique, with no search of the whole page. */
 function hasTwin(el: Element): boolean {
   const text = el.textContent;
@@ -120,37 +112,27 @@ function hasTwin(el: Element): boolean {
   return false;
 }
 
-/** One attempt to name an element. It remembers what each chain matched. */
+/** One attempt to name an element. */
 class Naming {
-  private readonly matched = new Map<string, Element[]>();
   private scopesTried = 0;
-  readonly hidden: boolean;
+  private readonly path: Set<Node>;
+  readonly looking: Looking;
+  readonly page: Search;
 
   constructor(
     private readonly el: Element,
     private readonly use: Use,
   ) {
-    this.hidden = !isVisible(el);
+    const sights = new Map();
+    this.looking = { includeHidden: !isVisible(el, sights), sights };
+    this.path = pathTo(el);
+    this.page = new Search(document.documentElement, this.path, this.looking);
   }
 
-  resolve(chain: Selector[]): Element[] {
-    const last = chain.at(-1);
-    if (!last) return [document.documentElement];
-    const key = JSON.stringify(chain);
-    if (!this.matched.has(key)) {
-      const rows = chain.length === 1 && !this.hidden ? rowsNamed(last, this.el) : undefined;
-      if (rows) return rows;
-      const scopes = this.resolve(chain.slice(0, -1));
-      this.matched.set(key, last.engine === "nth" ? scopes.slice(+last.value, +last.value + 1) : bestMatches(last, scopes, this.hidden));
-    }
-    return this.matched.get(key)!;
-  }
-
-  private indexIn = (matches: Element[]) => matches.findIndex((found) => standsFor(found, this.el, this.use));
-  private isOnly = (matches: Element[]) => matches.length === 1 && this.indexIn(matches) === 0;
+  private isMeant = (found: Element | undefined) => found !== undefined && standsFor(found, this.el, this.use);
 
   alone(links: Selector[]): Selector[] | undefined {
-    const own = links.find((each) => this.isOnly(this.resolve([each])));
+    const own = links.find((each) => this.isMeant(this.page.only([each])));
     return own && [own];
   }
 
@@ -160,20 +142,20 @@ class Naming {
     for (let scope = parentOf(this.el); scope && scope !== document.body && links.length; scope = parentOf(scope)) {
       const chains = scopeChains(scope, this.el);
       if (!chains.length) continue;
-      const within = [scope];
-      links = links.filter((own) => counts || this.isOnly(bestMatches(own, within, this.hidden)));
+      const within = new Search(scope, this.path, this.looking);
+      links = links.filter((own) => counts || this.isMeant(within.only([own])));
       for (const chain of chains) {
         if (!links.length || this.scopesTried++ >= MOST_SCOPES_TRIED) return undefined;
         const whole = [...chain, links[0]!];
-        if (!counts && this.isOnly(this.resolve(whole))) return whole;
-        if (counts && this.resolve(chain).length === 1 && this.resolve(chain)[0] === scope) return this.counted(whole);
+        if (!counts && this.isMeant(this.page.only(whole))) return whole;
+        if (counts && this.page.only(chain) === scope) return this.counted(whole);
       }
     }
     return undefined;
   }
 
   counted(chain: Selector[]): Selector[] | undefined {
-    const at = this.indexIn(this.resolve(chain));
+    const at = this.page.resolve(chain).findIndex(this.isMeant);
     return at >= 0 && at < MOST_COUNTED ? [...chain, link("nth", String(at))] : undefined;
   }
 }
@@ -192,8 +174,8 @@ export function anchorOf(el: Element, use: Use): Anchor {
     naming.alone(markup) ??
     naming.scoped([likeliest], true) ??
     naming.counted([likeliest]) ??
-    (naming.resolve(path()).length > 1 ? naming.counted(path()) : undefined) ??
+    (naming.page.resolve(path()).length > 1 ? naming.counted(path()) : undefined) ??
     path();
   const amongFrames = window !== top || queryAll("iframe, frame").length > 0;
-  return { chain, id: lend(naming.resolve(chain)[0] ?? el), amongFrames, hidden: naming.hidden };
+  return { chain, id: lend(naming.page.resolve(chain)[0] ?? el), amongFrames, hidden: naming.looking.includeHidden };
 }

@@ -105,13 +105,16 @@ export function closest(start: Element | null, test: (el: Element) => unknown): 
 
 export const contains = (outer: Element, inner: Element | null) => closest(inner, (el) => el === outer) !== null;
 
+/** Leaves some siblings out of a search. */
+export type Sieve = <T extends Node>(siblings: T[]) => T[];
+
 /** Every element under `scope`, in drawing order. */
-export function descendants(scope: Element): Element[] {
+export function descendants(scope: Element, sieve?: Sieve): Element[] {
   const found: Element[] = [];
   const stack = [scope];
   for (let el = stack.pop(); el; el = stack.pop()) {
     if (el !== scope) found.push(el);
-    const children = childrenOf(el);
+    const children = sieve ? sieve(childrenOf(el)) : childrenOf(el);
     for (let i = children.length - 1; i >= 0; i--) if (isElement(children[i]!)) stack.push(children[i] as Element);
   }
   return found;

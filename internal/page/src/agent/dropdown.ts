@@ -34,7 +34,7 @@ function optionElements(control: Element, opened: boolean): Element[] {
   const sights = new Map();
   const visibleOptions = (all: Element[]) => all.filter((el) => el.matches(OPTION) && isVisible(el, sights));
   const lists = [...referencedBy(control, "aria-controls"), ...referencedBy(control, "aria-owns")];
-  const own = visibleOptions([control, ...lists].flatMap(descendants));
+  const own = visibleOptions([control, ...lists].flatMap((each) => descendants(each)));
   if (own.length) return own;
   // Some kits give the role only to hidden stand-ins, so the options are whatever text is in the popup.
   const popup = lists[0]?.querySelector(OPTION) && popupAround(lists[0], control);

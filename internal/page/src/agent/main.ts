@@ -19,7 +19,6 @@ import { around, boxOf, endScreenshot, frameOrigin, inspect, prepareForScreensho
 import { defects } from "./layout/watch";
 import { showMarker } from "./marker";
 import { dropPoint, isDraggable, throughFrame } from "./pointer";
-import { pauseWhenLeaving } from "./leaving";
 import { matchAt, matchByID, query } from "./query";
 import { nextFrame } from "./schedule";
 import { scroll, scrollIntoView } from "./scroll";
@@ -109,7 +108,6 @@ if (!("agentBrowser" in globalThis)) {
   installGuard();
   watchClipboard();
   startWatching();
-  pauseWhenLeaving();
   onLateWork((step) => emit("lateWork", String(step)));
   syncMarks();
 }

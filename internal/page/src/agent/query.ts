@@ -3,15 +3,24 @@ import { ExactRank as EXACT, InexactRank as INEXACT, SameButCaseRank as SAME_BUT
 import type { Match, Point, Selector } from "../../generated/protocol";
 import { ariaOf } from "./aria";
 import { allRoots, childrenOf, closest, contains, descendants, elementAt, isElement, isText, syncMarks, tidy } from "./dom";
+import type { Sieve } from "./dom";
 import { CallError } from "./failure";
 import { elementOf, lend } from "./ids";
 import { labelOf, nameOf } from "./names";
 import { CONTROL_ROLES, isEditor, isField, roleOf } from "./roles";
 import { drawnContent } from "./pseudo";
+import type { Sights } from "./sight";
 import { checkedState, isDisabled } from "./states";
 import { visibleText } from "./text";
 import { isVisible } from "./visibility";
 import { watchAllRoots } from "./watch";
+
+/** How a search looks at the page. */
+export interface Looking {
+  includeHidden: boolean;
+  sights: Sights;
+  sieve?: Sieve;
+}
 
 function rank(text: string, wanted: string): number {
   if (text === wanted) return EXACT;
@@ -38,15 +47,16 @@ function rankRole(el: Element, { value, filters = {} }: Selector): number {
   return rank(own || (CONTROL_ROLES.has(role) ? "" : tidy(visibleText(el))), tidy(name));
 }
 
+export const squeeze = (text: string) => text.toLowerCase().replace(/[\s\p{Co}\u200b\u00ad]/gu, "");
+
 /** The innermost elements whose visible text holds `wanted`. */
-function byText(scope: Element, wanted: string, includeHidden: boolean): Map<Element, number> {
-  const squeeze = (text: string) => text.toLowerCase().replace(/[\s\p{Co}\u200b\u00ad]/gu, "");
+function byText(scope: Element, wanted: string, { includeHidden, sights, sieve }: Looking): Map<Element, number> {
   const needle = squeeze(wanted);
   const texts = new Map<Element, string>();
   const matched = new Set<Element>();
   const found = new Map<Element, number>();
   // Children come before their parents, and an element with a match inside is not weighed again.
-  for (const el of [scope, ...descendants(scope)].toReversed()) {
+  for (const el of [scope, ...descendants(scope, sieve)].toReversed()) {
     if (/^(script|style|noscript|textarea|head)$/.test(el.localName)) continue;
     const children = childrenOf(el);
     if (children.some((child) => matched.has(child as Element))) {
@@ -60,7 +70,7 @@ function byText(scope: Element, wanted: string, includeHidden: boolean): Map<Ele
     const text = squeeze(drawnContent(el, "::before")) + own + squeeze(drawnContent(el, "::after"));
     texts.set(el, text);
     if (!text.includes(needle)) continue;
-    const score = rank(tidy(visibleText(el, includeHidden)), wanted);
+    const score = rank(tidy(visibleText(el, includeHidden, sights)), wanted);
     if (score) {
       matched.add(el);
       found.set(el, score);
@@ -68,7 +78,7 @@ function byText(scope: Element, wanted: string, includeHidden: boolean): Map<Ele
     }
     texts.set(el, "");
     // It is passed on only to be counted as hidden.
-    if (!isVisible(el)) found.set(el, INEXACT);
+    if (!isVisible(el, sights)) found.set(el, INEXACT);
   }
   return new Map([...found].toReversed());
 }
@@ -92,9 +102,9 @@ function byCSS(scope: Element, css: string): Element[] {
   return [...drawn, ...wanted];
 }
 
-function candidates(scope: Element, selector: Selector, includeHidden: boolean): Iterable<[Element, number]> {
+function candidates(scope: Element, selector: Selector, looking: Looking): Iterable<[Element, number]> {
   const wanted = tidy(selector.value);
-  const ranked = (score: (el: Element) => number) => descendants(scope).map((el): [Element, number] => [el, score(el)]);
+  const ranked = (score: (el: Element) => number) => descendants(scope, looking.sieve).map((el): [Element, number] => [el, score(el)]);
   switch (selector.engine) {
     case "css":
       return byCSS(scope, checkCSS(selector.value)).map((el) => [el, EXACT]);
@@ -103,7 +113,7 @@ function candidates(scope: Element, selector: Selector, includeHidden: boolean):
     case "placeholder":
       return byCSS(scope, "[placeholder]").map((el) => [el, rank(tidy(el.getAttribute("placeholder")!), wanted)]);
     case "text":
-      return byText(scope, wanted, includeHidden);
+      return byText(scope, wanted, looking);
     case "label":
       // A required field's star, or a closing colon, is not what makes a label another label.
       return ranked((el) =>
@@ -114,7 +124,7 @@ function candidates(scope: Element, selector: Selector, includeHidden: boolean):
     case "role":
       return ranked((el) => rankRole(el, selector));
     case "hastext":
-      return [[scope, rank(tidy(visibleText(scope, includeHidden)), wanted) && EXACT]];
+      return [[scope, rank(tidy(visibleText(scope, looking.includeHidden, looking.sights)), wanted) && EXACT]];
     case "nth":
       return [];
   }
@@ -131,11 +141,12 @@ export function matchOf(el: Element, score = EXACT): Match {
 /** Past this many, matches are only counted and told apart by id. */
 const MOST_DESCRIBED = 12;
 
-function search(selector: Selector, scopes: Element[], includeHidden: boolean, sights = new Map()) {
+function search(selector: Selector, scopes: Element[], looking: Looking) {
+  const { includeHidden, sights, sieve } = looking;
   const found = new Map<Element, number>();
   let hidden = 0;
-  for (const scope of scopes) {
-    for (const [el, score] of candidates(scope, selector, includeHidden)) {
+  for (const scope of sieve?.(scopes) ?? scopes) {
+    for (const [el, score] of candidates(scope, selector, looking)) {
       if (!score) continue;
       if (includeHidden || isVisible(el, sights)) found.set(el, score);
       else hidden++;
@@ -145,16 +156,9 @@ function search(selector: Selector, scopes: Element[], includeHidden: boolean, s
 }
 
 /** The matches that an action would choose from, if this were the only document. */
-export function bestMatches(selector: Selector, scopes: Element[], includeHidden: boolean): Element[] {
-  const { found, best } = search(selector, scopes, includeHidden);
+export function bestMatches(selector: Selector, scopes: Element[], looking: Looking): Element[] {
+  const { found, best } = search(selector, scopes, looking);
   return [...found.keys()].filter((el) => found.get(el) === best);
-}
-
-/** The best matches of a role among some elements. */
-export function bestAmong(selector: Selector, elements: Element[]): Element[] {
-  const scored = elements.map((el) => ({ el, score: rankRole(el, selector) })).filter(({ el, score }) => score && isVisible(el));
-  const best = scored.reduce((top, { score }) => Math.max(top, score), 0);
-  return scored.filter(({ score }) => score === best).map(({ el }) => el);
 }
 
 /** Searches inside the given elements, or the whole document when there are none. */
@@ -162,7 +166,7 @@ export function query(selector: Selector, scopeIDs: number[] | null, includeHidd
   watchAllRoots();
   const scopes = scopeIDs?.map(elementOf) ?? (document.documentElement ? [document.documentElement] : []);
   const sights = new Map();
-  const { found, hidden, best } = search(selector, scopes, includeHidden, sights);
+  const { found, hidden, best } = search(selector, scopes, { includeHidden, sights });
   let described = 0;
   const matches = [...found].map(([el, score]) =>
     score === best && described++ < MOST_DESCRIBED ? matchOf(el, score) : { id: lend(el), rank: score },

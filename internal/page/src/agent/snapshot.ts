@@ -100,8 +100,8 @@ function readTree(have: number, reading: Reading) {
   const changed = takeChanged();
   if (reading === "thorough") forgetRows();
   if (have !== version) previous = [];
-  const scene = reading === "lazy" ? undefined : new Scene();
-  const nodes = reading === "lazy" && !changed && have === version && version > 0 ? undefined : gather(scene);
+  const scene = reading === "lazy" || reading === "brief" ? undefined : new Scene();
+  const nodes = !scene && !changed && have === version && version > 0 ? undefined : gather(scene);
   const patch = nodes ? patchTo(nodes) : [{ from: 0, count: previous.length }];
   previous = nodes ?? previous;
   return { version: ++version, patch, defects: scene && defectsAfterStep(scene) };

@@ -9,7 +9,7 @@ import { drawnContent } from "./pseudo";
 import { isField, isToggle } from "./roles";
 import { valueOf } from "./states";
 import { lookAt, pageSight, sightOf } from "./sight";
-import type { Sight } from "./sight";
+import type { Sight, Sights } from "./sight";
 
 const NO_TEXT = new Set(["head", "script", "style", "noscript", "template", "canvas", "video", "audio", "textarea"]);
 
@@ -45,9 +45,9 @@ interface Extras {
   enough: string;
 }
 
-export function visibleText(root: Element, includeHidden = false, extras?: Extras): string {
+export function visibleText(root: Element, includeHidden = false, known?: Sights, extras?: Extras): string {
   const parent = parentOf(root);
-  const outer = parent ? sightOf(parent) : pageSight();
+  const outer = parent ? sightOf(parent, known) : pageSight();
   if (!outer) return "";
   const parts: string[] = [];
   const stack: ([Node, Sight] | string)[] = [[root, outer]];
@@ -91,5 +91,9 @@ export function text(id: number, includeHidden: boolean, enough: string) {
   syncMarks();
   const root = id ? elementOf(id) : document.documentElement;
   const extras: Extras = { frames: [], recased: [], enough };
-  return { text: root ? visibleText(root, includeHidden, extras) : "", recased: tidy(extras.recased.join(" ")), frames: extras.frames.map(lend) };
+  return {
+    text: root ? visibleText(root, includeHidden, undefined, extras) : "",
+    recased: tidy(extras.recased.join(" ")),
+    frames: extras.frames.map(lend),
+  };
 }
