@@ -23,6 +23,7 @@ var (
 	receiverOrAlias = lazy.Regexp(`^(Object|Proxy|HTML\w*Element)\.|<anonymous>| \[as .*`)
 	// React replays a server error with frames in the server's own bundles.
 	reactServerFrame = lazy.Regexp(`^(?:about|rsc)://React/\w+/(.*?)(?:\?\d+)?$`)
+	turbopackModule  = lazy.Regexp(`\?id=\[project\]/(.+?)[ +]\[`)
 	bundlerRoot      = lazy.Regexp(`^(webpack(-internal)?://[^/]*/(\([\w-]+\)/)?|turbopack:///(\[project\]/)?|file://)(\./)?`)
 )
 
@@ -49,13 +50,23 @@ type Resolver struct {
 // Resolve returns the first frames that lie in the app's own source.
 func (r *Resolver) Resolve(ctx context.Context, frames []Frame, pageURL string) (own []Frame) {
 	for _, frame := range frames {
-		if server := reactServerFrame().FindStringSubmatch(frame.File); server != nil {
+		server := reactServerFrame().FindStringSubmatch(frame.File)
+		if server != nil {
 			frame.File = server[1]
 		}
 		if frame.File == "" || libraryPath().MatchString(frame.File) {
 			continue
 		}
 		linked := r.mapOf(ctx, frame.File)
+		// A line of the server's bundle helps nobody, but a hot-updated module is named after its file.
+		if server != nil && linked == nil {
+			name, _ := url.PathUnescape(frame.File)
+			module := turbopackModule().FindStringSubmatch(name)
+			if module == nil {
+				continue
+			}
+			frame.File, frame.Line, frame.Column = module[1], 0, 0
+		}
 		if !linked.apply(&frame) || libraryPath().MatchString(frame.File) || minifiedPath().MatchString(frame.File) {
 			continue
 		}
