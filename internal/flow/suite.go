@@ -54,7 +54,7 @@ func Load(caller command.Caller, paths []string, shard Shard) (*Suite, error) {
 	checked, count := map[*source]bool{}, 0
 	for i, s := range sources {
 		isNamed := slices.ContainsFunc(paths, func(path string) bool { return home.Resolve(caller.Dir, path) == found[i] })
-		if s == nil || s.isUsed && !(isNamed && standsAlone(s)) {
+		if s == nil || s.isUsed && (!isNamed || !standsAlone(s)) {
 			continue
 		}
 		if count++; shard.Count == 0 || (count-1)%shard.Count == shard.Index-1 {

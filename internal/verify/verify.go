@@ -103,7 +103,9 @@ func (v *Verify) run(ctx context.Context, here command.Surroundings) (*Result, e
 	}
 	here.Settings.Timeout, here.Settings.Headless = cmp.Or(v.Timeout, here.Settings.Timeout), true
 	suite, err := flow.Load(here.Caller, []string{cmp.Or(here.Project.Root, here.Dir)}, flow.Shard{})
-	if err != nil {
+	if fault.Is(err, fault.Usage) && target.url == "" {
+		return nil, fault.From(err).WithHint("no app is open: open it first, give --base-url URL, or set baseURL")
+	} else if err != nil {
 		return nil, err
 	}
 	if target.url = cmp.Or(target.url, suite.AppURL); target.url == "" {

@@ -190,7 +190,7 @@ func (i *inspection) answers(e inspected) (lines []string) {
 	for _, name := range i.CSS {
 		lines = append(lines, text.OneLine(name+": "+e.CSS[name]))
 	}
-	return append(lines, e.Origins.answers(i.Props)...)
+	return append(lines, e.answers(i.Props)...)
 }
 
 func (e inspected) describe() []string {
