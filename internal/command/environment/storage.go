@@ -16,20 +16,20 @@ import (
 	"agent-browser/session"
 )
 
-// Area is the flag that chooses a storage.
-type Area struct {
+// InArea is the flag that chooses a storage.
+type InArea struct {
 	Area string `placeholder:"local|session" json:"area,omitempty" help:"Which storage of the current page (default local)."`
 }
 
 // Check finds bad usage.
-func (a *Area) Check() error { return command.OneOf("--area", a.Area, "local", "session") }
+func (a *InArea) Check() error { return command.OneOf("--area", a.Area, "local", "session") }
 
 // Storage is the area's name in JavaScript.
-func (a *Area) Storage() page.StorageArea {
+func (a *InArea) Storage() page.StorageArea {
 	return page.StorageArea(cmp.Or(a.Area, "local") + "Storage")
 }
 
-func (a *Area) with(ctx context.Context, c *command.Call, use func(context.Context, *session.Document) error) error {
+func (a *InArea) with(ctx context.Context, c *command.Call, use func(context.Context, *session.Document) error) error {
 	top, err := c.Session().Top(ctx)
 	if err == nil {
 		err = use(ctx, top)
@@ -43,7 +43,7 @@ func (a *Area) with(ctx context.Context, c *command.Call, use func(context.Conte
 // StorageList lists web storage.
 type StorageList struct {
 	Key string `arg:"" optional:"" placeholder:"KEY" json:"key,omitempty" help:"Only this one."`
-	Area
+	InArea
 	command.Size
 	command.Common
 }
@@ -88,7 +88,7 @@ func (l *StorageList) Run(ctx context.Context, c *command.Call) (*storageList, e
 type StorageSet struct {
 	Key   string `arg:"" placeholder:"KEY" json:"key" help:"The key."`
 	Value string `arg:"" placeholder:"VALUE" json:"value" help:"Its value."`
-	Area
+	InArea
 	command.Common
 }
 
@@ -115,7 +115,7 @@ func (s *StorageSet) Export(spec *export.Spec) error {
 // StorageClear empties web storage.
 type StorageClear struct {
 	Key string `arg:"" optional:"" placeholder:"KEY" json:"key,omitempty" help:"Only this one."`
-	Area
+	InArea
 	command.Common
 }
 
