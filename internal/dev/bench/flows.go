@@ -25,7 +25,7 @@ const playwrightConfig = `export default { fullyParallel: true, workers: 2, repo
 	use: { baseURL: %q, launchOptions: { executablePath: process.env.AGENT_BROWSER_EXECUTABLE_PATH } } }`
 
 var flows = []work{{fmt.Sprintf("%d flows on Mailpit against their exports, 2 workers", flowCopies), goal{
-	least: 3, aim: 4, why: "Each flow loads the app in a new browser context under both runners, and that keeps every core busy.",
+	least: 3, aim: 4, why: "Each flow loads the app in a new browser context under both runners. The CPU times leave out most of the browser.",
 }, 1, flowsAndExports}}
 
 func flowsAndExports(b *bench) (ours, peer sample) {
