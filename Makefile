@@ -37,8 +37,16 @@ node_modules: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
 	touch node_modules
 
+# The race detector makes each run of the program several times as slow, so it gets the tests in which most happens at once.
+RACED := MayOverlap|AWaitGoesOn|Stories$$/^(errors|dialogs|coverage|crawl|suites)$$
+
 test: browser node_modules
-	CGO_ENABLED=1 go test -race -vet=off -timeout 16m ./...
+	go test -vet=off -timeout 12m ./...
+	CGO_ENABLED=1 go test -race -vet=off -run '$(RACED)' ./cmd/agent-browser
+
+.PHONY: race
+race: browser node_modules
+	CGO_ENABLED=1 go test -race -vet=off -timeout 40m ./...
 
 soak: browser
 	go test -tags soak -run Soak -v -timeout 60m ./cmd/agent-browser
