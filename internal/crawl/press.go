@@ -15,6 +15,7 @@ import (
 	"agent-browser/internal/flow/format"
 	"agent-browser/internal/page"
 	"agent-browser/internal/report"
+	"agent-browser/session/journal"
 	"agent-browser/state"
 )
 
@@ -204,7 +205,7 @@ func (p *presser) press(ctx context.Context, c *control, millis int) (found []Pr
 	step := reports[0].Steps[0]
 	isIdle := c.isChosen || mayBeIdle().MatchString(strings.Trim(strings.TrimPrefix(c.name, "button "), `"`)) && !strings.HasPrefix(step.Handlers, "none")
 	if len(found) == 0 && step.NoEffect && len(reports[0].Events.Invalid) == 0 && !isIdle {
-		found = append(found, Problem{Kind: Dead, Message: c.name + " does nothing", key: "dead " + withoutNumbers(c.name)})
+		found = append(found, Problem{Kind: Dead, Message: c.name + " does nothing", key: "dead " + journal.WithoutNumbers(c.name)})
 	}
 	for i := range found {
 		found[i].Repeat = p.repeat(c)
@@ -245,7 +246,7 @@ func (p *presser) survey(ctx context.Context, path []*control) (shape string, ap
 		for i := range tree.Nodes {
 			n := &tree.Nodes[i]
 			lines.WriteString(n.Role + n.Name + withoutFocus.Replace(n.StatesText(200)) + "\n")
-			key := n.Role + " " + withoutNumbers(n.Name)
+			key := n.Role + " " + journal.WithoutNumbers(n.Name)
 			p.hasPopup = p.hasPopup || n.HasState("expanded") || slices.Contains(popups, n.Role)
 			if !slices.Contains(pressable, n.Role) || n.Has(page.BehindModal) || n.HasState("disabled") {
 				continue

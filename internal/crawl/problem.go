@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"agent-browser/internal/audit"
-	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/finding"
 	"agent-browser/internal/report"
 	"agent-browser/session"
+	"agent-browser/session/journal"
 )
 
 // The kinds of a Problem, beside those of audit's findings.
@@ -30,8 +30,6 @@ const (
 	longestMessage = 200
 	mostPagesNamed = 3
 )
-
-var number = lazy.Regexp(`[\w.-]*\d[\w.-]*`)
 
 // Problem is one thing that is wrong, on one page or on many.
 type Problem struct {
@@ -75,14 +73,11 @@ func (p Problem) String() string {
 	return text.OneLine(line)
 }
 
-// withoutNumbers drops what varies between repeats: counters, ids and times.
-func withoutNumbers(written string) string { return number().ReplaceAllString(written, "#") }
-
 func problemsIn(done *report.Report, base string) (problems []Problem) {
 	if broken := done.BuildError; broken != nil {
 		message, _, _ := strings.Cut(broken.Message, "\n")
 		// Whatever else has failed on the page follows from it.
-		return []Problem{{Kind: Build, Message: "Build error: " + text.Clip(message, longestMessage), Source: broken.File, key: "build " + withoutNumbers(message)}}
+		return []Problem{{Kind: Build, Message: "Build error: " + text.Clip(message, longestMessage), Source: broken.File, key: "build " + journal.WithoutNumbers(message)}}
 	}
 	for _, entry := range slices.Concat(done.Errors.Console, done.Errors.Network, done.Errors.Exceptions) {
 		if entry.New {
@@ -104,9 +99,9 @@ func causesIn(done *report.Report, at session.Location) []Problem {
 
 func problemOfError(entry report.Entry, base string) Problem {
 	p := Problem{Kind: Error, Message: text.Clip(strings.Replace(entry.Headline(base), "[error] ", "", 1), longestMessage)}
-	if p.key = withoutNumbers(p.Message); entry.Method != "" {
+	if p.key = journal.WithoutNumbers(p.Message); entry.Method != "" {
 		path, _, _ := strings.Cut(urls.Relative(entry.URL, base), "?")
-		p.key = fmt.Sprint(entry.Status, " ", entry.Method, " ", withoutNumbers(path))
+		p.key = fmt.Sprint(entry.Status, " ", entry.Method, " ", journal.WithoutNumbers(path))
 	}
 	if len(entry.Stack) > 0 {
 		frame := entry.Stack[0]

@@ -122,14 +122,15 @@ func (c *Collector) Leaving(t *chromium.Target) <-chan struct{} {
 		return nil
 	}
 	// Tabs that share a process share its counts, so the answer may concern the scripts of others.
-	own, others := c.scripts[t], slices.Collect(maps.Values(c.scripts))
+	own := c.scripts[t]
+	known := slices.AppendSeq([]map[int]*script{own}, maps.Values(c.scripts))
 	var answer func() []chromium.Counts
 	answered := make(chan struct{})
 	thrown := map[*script][]coverage.Position{}
 	c.inBackground(func() {
 		<-answered
 		for _, counted := range answer() {
-			c.count(counted, append([]map[int]*script{own}, others...), thrown)
+			c.count(counted, known, thrown)
 		}
 	})
 	c.mu.Unlock()

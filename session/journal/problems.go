@@ -15,6 +15,9 @@ const mostSamples = 3
 // Words with a digit are what varies between repeats: counters, ids and times.
 var varying = lazy.Regexp(`[\w.-]*\d[\w.-]*`)
 
+// WithoutNumbers is the same for the repeats of one error.
+func WithoutNumbers(written string) string { return varying().ReplaceAllString(written, "#") }
+
 // problem is an error and its repeats.
 type problem struct {
 	key      string
@@ -48,7 +51,7 @@ func (j *Journal) addConsoleProblem(message *Message) bool {
 	if len(message.Frames) > 0 {
 		place = message.Frames[0].String()
 	}
-	shape := varying().ReplaceAllString(text.Head(message.Text, 300), "#")
+	shape := WithoutNumbers(text.Head(message.Text, 300))
 	p := j.problemFor(message.Stamp, "console "+place+shape, "console "+place+text.Head(shape, 12))
 	// Objects are read later, so two messages that hold one may yet differ.
 	return p != nil && sample(p, &p.messages, message, func(other *Message) bool {
@@ -95,7 +98,7 @@ func (j *Journal) foldIntoEarlier(message *Message) bool {
 func (j *Journal) AddFailure(request *Request, stamp Stamp) bool {
 	address, _, _ := strings.Cut(text.Head(request.URL, 300), "?")
 	outcome := fmt.Sprint(request.Status, request.Failure, request.Method, request.Mocked)
-	p := j.problemFor(stamp, outcome+varying().ReplaceAllString(address, "#"), outcome)
+	p := j.problemFor(stamp, outcome+WithoutNumbers(address), outcome)
 	// Bodies come later, so two requests to one URL may yet differ.
 	return p != nil && sample(p, &p.requests, request, func(*Request) bool { return false })
 }
