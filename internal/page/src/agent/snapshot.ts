@@ -3,8 +3,8 @@ import { BehindModal, InView, Row } from "../../generated/protocol";
 import type { Node as WireNode, Piece, Reading, SnapshotPatch } from "../../generated/protocol";
 import { paintedLines } from "./graphics";
 import { idOf, lend } from "./ids";
-import { Scene } from "./layout/scene";
-import { defectsAfterStep } from "./layout/watch";
+import type { StepScene } from "./layout/scope";
+import { beginScene, defectsAfterStep } from "./layout/watch";
 import { flatten } from "./lines";
 import type { Line } from "./lines";
 import { checkLiveRegions } from "./live";
@@ -65,10 +65,10 @@ function toWire(line: Line, depth: number, behind: boolean): WireNode {
   };
 }
 
-function gather(scene: Scene | undefined): WireNode[] {
+function gather(scene: StepScene | undefined): WireNode[] {
   // Scripts put overlays beside the body too.
   const root = document.documentElement;
-  const roots = root ? walk(root, beginWalk(), scene?.add) : [];
+  const roots = root ? walk(root, beginWalk(), scene?.see) : [];
   if (root && !roots.length && window === top) roots.push(...paintedLines());
   const all: Line[] = [];
   const depths: number[] = [];
@@ -100,7 +100,7 @@ function readTree(have: number, reading: Reading) {
   const changed = takeChanged();
   if (reading === "thorough") forgetRows();
   if (have !== version) previous = [];
-  const scene = reading === "lazy" || reading === "brief" ? undefined : new Scene();
+  const scene = reading === "lazy" || reading === "brief" ? undefined : beginScene();
   const nodes = !scene && !changed && have === version && version > 0 ? undefined : gather(scene);
   const patch = nodes ? patchTo(nodes) : [{ from: 0, count: previous.length }];
   previous = nodes ?? previous;

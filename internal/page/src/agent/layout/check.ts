@@ -6,6 +6,7 @@ import { closest, tidy } from "../dom";
 import { lend } from "../ids";
 import { nameOf } from "../names";
 import { isField, roleOf } from "../roles";
+import { isInDoubt } from "./doubts";
 import { badImage } from "./images";
 import { isControl, isOrnament, isTurned } from "./intent";
 import { unreadable } from "./legibility";
@@ -25,15 +26,25 @@ const LONGEST_TEXT = 40;
 const PRECEDENCE: Symptom[] = ["scrollsSideways", "underBar", "clipped", "offScreen", "spills", "overlaps", "obscured", "linesOverlap"];
 
 export function suspectsIn(scene: Scene, pageRight: number): Suspect[] {
-  const examined = scene.parts.filter((part) => part.examined);
-  for (const part of examined) linesOf(part);
-  const layers = new Layers(scene.parts);
-  const overflow = new Overflow(scene, pageRight);
-  const bottomBars = scene.parts.filter((part) => part.fixed === part && part.box.top > innerHeight / 2 && part.box.bottom >= innerHeight - 1);
+  const examined: Part[] = [];
+  const bottomBars: Part[] = [];
+  let barTop = Infinity;
+  for (const part of scene.parts) {
+    if (part.examined) examined.push(part);
+    if (part.fixed !== part || part.box.top <= innerHeight / 2 || part.box.bottom < innerHeight - 1) continue;
+    bottomBars.push(part);
+    barTop = Math.min(barTop, part.box.top);
+  }
+  const layers = new Layers(scene.parts, examined);
+  const doubted = examined.filter((part) => part.box.bottom > barTop || isInDoubt(part, layers, pageRight));
+  return doubted.length ? judge(doubted, new Overflow(scene, pageRight), layers, scene, bottomBars) : [];
+}
+
+function judge(doubted: Part[], overflow: Overflow, layers: Layers, scene: Scene, bottomBars: Part[]): Suspect[] {
   const suspects: Suspect[] = [];
   const isBehind = behindCurtain(scene);
   const add = (suspect: Suspect | undefined) => suspect && isSeen(suspect, layers) && !isBehind(suspect.subject) && suspects.push(suspect);
-  for (const part of examined) {
+  for (const part of doubted) {
     if (suspects.length >= MOST_SUSPECTS) break;
     if (!(part.el instanceof HTMLElement)) continue;
     if (part.sight.overflow !== "visible") add(shellScrollsSideways(scene, part));

@@ -17,7 +17,7 @@ const LEAST_CONTRAST = 1.45;
 const LEAST_DISTANCE = 150;
 
 /** Translucent text is faint by choice, so it is judged as if it were stronger. */
-function blendsIn(color: Color, ground: Color): boolean {
+export function blendsIn(color: Color, ground: Color): boolean {
   const ink = over(color[3] === 1 ? color : [color[0], color[1], color[2], Math.max(color[3], 0.6)], ground);
   return distance(ink, ground) < LEAST_DISTANCE && contrast(ink, ground) < LEAST_CONTRAST;
 }
@@ -85,7 +85,7 @@ export function unreadable(part: Part, layers: Layers): Suspect | undefined {
   return { symptom: "unreadable", subject: part, cause: isPage(setter) ? part : setter, area: line, pixels: 0, values };
 }
 
-function mayLieOnGradient(part: Part): boolean {
+export function mayLieOnGradient(part: Part): boolean {
   const unknown: Part[] = [];
   let at: Part | null = part;
   for (; at && at.onGradient === undefined; at = at.parent) {

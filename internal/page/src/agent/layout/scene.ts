@@ -38,7 +38,6 @@ export const EVERYWHERE: Area = { left: -Infinity, top: -Infinity, right: Infini
 const LEADING = 0.21;
 const LONG_LIST = 100;
 const MOST_WORDS = 600;
-const READABLE = /[^\s\p{Co}\p{Cf}_-]/u;
 const NO_LINES: Area[] = [];
 
 function outermost(clip: Clip): Clip {
@@ -51,7 +50,7 @@ export class Scene {
   private open: Part[] = [];
 
   /** Takes the elements in drawing order. */
-  add = (el: Element, sight: Sight, depth: number): void => {
+  add(el: Element, sight: Sight, depth: number): Part {
     const { parts, open } = this;
     const before = open[depth];
     while (open.length > depth) open.pop()!.last = parts.length - 1;
@@ -66,7 +65,7 @@ export class Scene {
       last: Infinity,
       nth: before ? before.nth + 1 : 0,
       fixed: null,
-      scrolled: !isFixed && parent !== null && (parent.scrolled || scrolls(parent)),
+      scrolled: !isFixed && parent !== null && (parent.scrolled || (parent.sight.overflow !== "visible" && scrolls(parent))),
       examined: false,
       lines: undefined,
       room: undefined,
@@ -77,7 +76,8 @@ export class Scene {
     part.fixed = isFixed ? part : (parent?.fixed ?? null);
     parts.push(part);
     open.push(part);
-  };
+    return part;
+  }
 }
 
 function mayReach(el: Element, area: Area): boolean {
@@ -107,7 +107,7 @@ export const isScrolling = ({ sight: { clip }, el }: Part) => clip.by === el && 
 export const scrolls = (part: Part) => part.sight.overflow !== "visible" && (/auto|scroll/.test(part.sight.overflow) || scrollsByScript(part));
 const scrollsByScript = (part: Part) => part.sight.overflow === "hidden" && isScrolling(part);
 export const holds = (outer: Part, inner: Part) => outer.index <= inner.index && inner.index <= outer.last;
-export const isPage = (part: Part) => !part.parent || part.el === document.body;
+export const isPage = ({ parent, el }: Part) => !parent || (!parent.parent && el === document.body);
 export const floats = ({ sight }: Part) => sight.position === "absolute" || sight.position === "fixed";
 
 /** Whether it has one box that is meant to hold its content. */
@@ -151,6 +151,9 @@ export function roomIn(part: Part): Area {
   return part.room!;
 }
 
+/** The pattern for all of Unicode is slow to compile, and most text does not need it. */
+const isReadable = (text: string) => /[!-,.-^`-~]/.test(text) || (/\S/.test(text) && /[^\s\p{Co}\p{Cf}_-]/u.test(text));
+
 let range: Range | undefined;
 
 function addInk(lines: Area[]): void {
@@ -161,7 +164,7 @@ function addInk(lines: Area[]): void {
   }
 }
 
-export const ownTexts = ({ el }: Part) => childrenOf(el).filter((node): node is Text => isText(node) && READABLE.test(node.data));
+export const ownTexts = ({ el }: Part) => childrenOf(el).filter((node): node is Text => isText(node) && isReadable(node.data));
 
 export const textOf = (part: Part) =>
   tidy(
@@ -176,7 +179,8 @@ export function linesOf(part: Part): Area[] {
   const { el, sight } = part;
   part.lines = NO_LINES;
   if (!(sight.visible || sight.cutOffBy) || OPAQUE.has(el.localName) || !(el instanceof HTMLElement)) return NO_LINES;
-  for (const text of ownTexts(part)) {
+  for (const text of childrenOf(el)) {
+    if (!isText(text) || !isReadable(text.data)) continue;
     if (part.lines === NO_LINES) part.lines = [];
     (range ??= new Range()).selectNodeContents(text);
     addInk(part.lines);

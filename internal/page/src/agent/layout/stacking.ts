@@ -3,7 +3,7 @@ import { intersection } from "../clip";
 import type { Area } from "../clip";
 import { holdsFixed } from "../transforms";
 import { isOpaque, isPicture } from "./colors";
-import { chain, commonAncestor, height, holds, isPage, isScrolling, size, width } from "./scene";
+import { chain, commonAncestor, height, holds, isPage, isScrolling, linesOf, size, width } from "./scene";
 import type { Part, Scene } from "./scene";
 
 /** The steps in which CSS paints a stacking context. */
@@ -85,24 +85,22 @@ export function behindCurtain({ parts }: Scene): (part: Part) => boolean {
 /** Finds the parts at a place, by the horizontal bands that they lie in. */
 export class Layers {
   private bands = new Map<number, Part[]>();
-  private asked: Uint32Array;
-  private question = 0;
 
   /** Only the bands of the examined parts are filled. */
-  constructor(readonly parts: Part[]) {
-    this.asked = new Uint32Array(parts.length);
-    let [first, last] = [Infinity, -Infinity];
-    for (const part of parts) {
-      if (!part.examined) continue;
-      for (const { top, bottom } of part.lines?.length ? part.lines : part.last === part.index ? [part.box] : []) {
-        first = Math.min(first, top);
-        last = Math.max(last, bottom);
-      }
+  constructor(parts: Part[], examined: Part[]) {
+    let first = Infinity;
+    let last = -Infinity;
+    for (const part of examined) {
+      const lines = linesOf(part);
+      if (!lines.length && part.last !== part.index) continue;
+      first = Math.min(first, part.box.top, lines[0]?.top ?? first);
+      last = Math.max(last, part.box.bottom, lines[lines.length - 1]?.bottom ?? last);
     }
     for (const part of parts) {
-      let { top, bottom } = part.box;
-      if ((!part.examined && (bottom < first || top > last)) || isPage(part) || !part.sight.visible) continue;
-      if (part.lines?.length) [top, bottom] = [Math.min(top, part.lines[0]!.top), Math.max(bottom, part.lines.at(-1)!.bottom)];
+      const { box, lines } = part;
+      const top = lines?.length ? Math.min(box.top, lines[0]!.top) : box.top;
+      const bottom = lines?.length ? Math.max(box.bottom, lines[lines.length - 1]!.bottom) : box.bottom;
+      if (bottom < first || top > last || !part.sight.visible || isPage(part)) continue;
       // An empty box that is millions of pixels high sizes a virtual list.
       const from = Math.floor(Math.max(top, first) / BAND);
       for (let band = from, end = Math.min(Math.min(bottom, last) / BAND, from + 5000); band <= end; band++) {
@@ -113,15 +111,18 @@ export class Layers {
     }
   }
 
-  /** The parts whose box or text enters an area, but for those around and in `except`. */
-  at(area: Area, except?: Part): Part[] {
-    let found = NONE;
-    this.question++;
+  /** The parts whose box or text enters an area, but for `except` and those around it. */
+  at(area: Area, except: Part): Part[] {
+    const found: Part[] = [];
+    const inner = except.index;
     for (let band = Math.floor(area.top / BAND); band <= area.bottom / BAND; band++) {
-      for (const part of this.bands.get(band) ?? NONE) {
-        if (this.asked[part.index] === this.question || (except && holds(part, except))) continue;
-        this.asked[part.index] = this.question;
-        if (enters(part.box, area) || part.lines?.some((line) => enters(line, area))) (found === NONE ? (found = []) : found).push(part);
+      const parts = this.bands.get(band) ?? NONE;
+      for (let i = 0; i < parts.length; i++) {
+        const part = parts[i]!;
+        if (part.index <= inner && inner <= part.last) continue;
+        let meets = enters(part.box, area);
+        for (let at = part.lines?.length ?? 0; !meets && at > 0; at--) meets = enters(part.lines![at - 1]!, area);
+        if (meets && !found.includes(part)) found.push(part);
       }
     }
     return found;

@@ -5,18 +5,14 @@ import { syncMarks } from "../dom";
 import { elementOf } from "../ids";
 import { hasChanged } from "../watch";
 import { isUnchanged, takeLayoutChanges } from "./changes";
-import type { Changes } from "./changes";
 import { actorOf, byCause, defectOf, suspectsIn } from "./check";
 import { latecomers } from "./intent";
 import { chain, floats, holds, wholeScene } from "./scene";
 import type { Part, Scene } from "./scene";
+import { StepScene } from "./scope";
 import { pageScrollsSideways, pageWidths } from "./sideways";
 import { enters } from "./stacking";
 
-/** How many changed elements beyond the viewport a step checks. */
-const MOST_OFF_SCREEN = 1000;
-/** The later rows of a long list are like the first, and are checked when they are scrolled to or change by themselves. */
-const MOST_ROWS = 20;
 const MOST_KNOWN = 100;
 
 interface Known {
@@ -34,16 +30,6 @@ const seen = new WeakSet<Element>();
 
 const surroundings = () => `${innerWidth} ${innerHeight} ${matchMedia("(prefers-color-scheme: dark)").matches} ${location.pathname}`;
 
-function liesAsBefore({ parts }: Scene): boolean {
-  return (
-    parts.length === last.parts.length &&
-    parts.every(({ el, box }, i) => {
-      const { el: was, box: old } = last.parts[i]!;
-      return el === was && box.left === old.left && box.top === old.top && box.right === old.right && box.bottom === old.bottom;
-    })
-  );
-}
-
 function noteLatecomers({ parts }: Scene, isNewView: boolean): void {
   const layers = parts.filter((part) => floats(part) && !seen.has(part.el));
   const earlier = layers.length && !isNewView ? new Set(last.parts.map((part) => part.el)) : undefined;
@@ -54,21 +40,6 @@ function noteLatecomers({ parts }: Scene, isNewView: boolean): void {
     if (!earlier) continue;
     while (outer.parent && !earlier.has(outer.parent.el) && outer.parent.el.textContent === layer.el.textContent) outer = outer.parent;
     if (outer.parent && earlier.has(outer.parent.el)) latecomers.add(layer.el);
-  }
-}
-
-function chooseExamined({ parts }: Scene, { all, subtrees, parents }: Changes): void {
-  const bottom = innerHeight;
-  let left = MOST_OFF_SCREEN;
-  /** The last indexes of the changed subtree, and of the row that is passed over. */
-  let [changedTo, skipTo] = [all ? Infinity : -1, -1];
-  for (const part of parts) {
-    if (part.index > changedTo && subtrees.has(part.el)) changedTo = part.last;
-    else if (part.index > skipTo && part.index <= changedTo && part.nth > MOST_ROWS) skipTo = part.last;
-    const isChanged = (part.index <= changedTo && part.index > skipTo) || parents.has(part.el);
-    // What is cut off, or hangs from a fixed box, is missing from the viewport.
-    const isMissed = part.parent?.examined === true && (part.sight.cutOffBy !== null || (part.fixed !== null && !part.scrolled));
-    part.examined = (part.box.bottom > 0 && part.box.top < bottom) || ((isChanged || isMissed) && left-- > 0);
   }
 }
 
@@ -86,6 +57,7 @@ function check(scene: Scene, isWhole: boolean): Known[] {
     const suspect = pageScrollsSideways(all, shown, excess);
     sideways = suspect && { subject: suspect.subject.el, defect: defectOf(suspect, all) };
   } else if (!isWide) sideways = undefined;
+  if (!suspects.length) return [];
   const wide = sideways && scene.parts.find((part) => part.el === sideways!.subject);
   if (wide) suspects.push({ symptom: "scrollsSideways", subject: wide, cause: wide, area: wide.box, pixels: excess });
   return byCause(suspects)
@@ -96,17 +68,27 @@ function check(scene: Scene, isWhole: boolean): Known[] {
 
 const listed = (all: Known[]) => [...(sideways ? [sideways] : []), ...all].map(({ defect }) => defect);
 
-export function defectsAfterStep(scene: Scene): Defect[] | undefined {
+/** The scene that a step's walk is to fill. */
+export function beginScene(): StepScene {
   const changes = takeLayoutChanges();
   const around = surroundings();
-  const isNewView = around !== last.surroundings;
-  if (scene.parts.length && (isNewView || !isUnchanged(changes) || !liesAsBefore(scene))) {
+  if (around !== last.surroundings) {
+    changes.all = true;
+    last = { parts: [], surroundings: around };
+  }
+  return new StepScene(changes);
+}
+
+export function defectsAfterStep(scene: StepScene): Defect[] | undefined {
+  const isNewView = !last.parts.length;
+  // One finding may stand for parts all over the viewport, so none is spared while there is any.
+  const isStirred = scene.changes.all || scene.compare(last.parts, !known.length);
+  if (scene.parts.length && (isStirred || !isUnchanged(scene.changes))) {
     noteLatecomers(scene, isNewView);
-    chooseExamined(scene, { ...changes, all: changes.all || isNewView });
     const examined = known.length && !isNewView ? new Set(scene.parts.filter((part) => part.examined).map((part) => part.el)) : undefined;
     const elsewhere = examined ? known.filter(({ subject }) => !examined.has(subject) && subject.checkVisibility()) : [];
     known = [...new Map([...elsewhere, ...check(scene, false)].map((each) => [each.defect.key, each])).values()].slice(-MOST_KNOWN);
-    last = { parts: scene.parts, surroundings: around };
+    last.parts = scene.parts;
     whole = undefined;
   }
   return known.length || sideways ? listed(known) : undefined;
