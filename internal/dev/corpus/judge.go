@@ -113,8 +113,10 @@ func (v *visit) readJustAfter(ctx context.Context, report *driver.Report) *oracl
 // observeSteadily gives a page that is changing a few chances to hold still. It also returns the errors that the first reading found.
 func (v *visit) observeSteadily(ctx context.Context) (now *observation, newErrors []string, err error) {
 	for try := range 4 {
-		if now, err = observe(ctx, v.browser); err == nil && try == 0 {
-			newErrors = now.report.NewErrors()
+		if now, err = observe(ctx, v.browser); err == nil {
+			if v.noteErrors(now.report); try == 0 {
+				newErrors = now.report.NewErrors()
+			}
 		}
 		if err == nil && now.isSteady || errors.Is(err, context.DeadlineExceeded) {
 			break

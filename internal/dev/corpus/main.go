@@ -41,7 +41,7 @@ func main() {
 func run(ctx context.Context) error {
 	var o options
 	flag.StringVar(&o.binary, "binary", "bin/agent-browser", "the agent-browser to judge")
-	flag.StringVar(&o.out, "out", "", "the folder for screenshots and trees (default: a new temporary one)")
+	flag.StringVar(&o.out, "out", "", "the folder for screenshots, trees and flows (default: a new temporary one)")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the random steps")
 	flag.IntVar(&o.steps, "steps", 8, "the steps on each app, besides opening its pages")
 	flag.BoolVar(&o.quick, "quick", false, "skip the oracle that waits two seconds after each step")
@@ -55,7 +55,8 @@ func run(ctx context.Context) error {
 	checkOnly := flag.Bool("check", false, "only check that the apps install, start and answer, with no browser")
 	rounds := flag.Int("edits", 0, "in place of the walk, try this many rounds of the edit loop on apps of the set frameworks")
 	changes := flag.Bool("changes", false, "in place of the walk, try verify on the edits of the apps of the set shops")
-	replays := flag.Int("replays", 0, "save one visit to each app as a flow, and replay it this many times and once as an export")
+	replays := flag.Int("replays", 0, "save a visit to each app as a flow, unless -out has one, and replay it this many times")
+	exports := flag.Bool("export", false, "like -replays, but run the flow once as a Playwright export")
 	flag.Parse()
 	selected, err := apps.Select(*names)
 	switch {
@@ -77,13 +78,26 @@ func run(ctx context.Context) error {
 	if *changes {
 		return verifyAll(ctx, selected, o.binary)
 	}
-	if *replays > 0 {
-		return replayAll(ctx, selected, o, *replays)
-	}
 	if *rounds > 0 {
 		return editAll(ctx, selected, o.binary, *rounds)
 	}
+	if o.out, err = outputFolder(o.out); err != nil {
+		return err
+	}
+	if *replays > 0 || *exports {
+		return replayAll(ctx, selected, o, *replays, *exports)
+	}
 	return walkAll(ctx, selected, o)
+}
+
+func outputFolder(given string) (string, error) {
+	if given == "" {
+		return os.MkdirTemp("", "corpus-results-")
+	}
+	if err := os.MkdirAll(given, 0o755); err != nil {
+		return "", err
+	}
+	return filepath.Abs(given)
 }
 
 func serve(ctx context.Context, selected []apps.App) error {
@@ -124,15 +138,7 @@ func check(ctx context.Context, selected []apps.App) (failures error) {
 }
 
 // walkAll fails only if an app could not be walked. Disagreements are its results.
-func walkAll(ctx context.Context, selected []apps.App, o options) (err error) {
-	if o.out == "" {
-		o.out, err = os.MkdirTemp("", "corpus-results-")
-	} else {
-		err = os.MkdirAll(o.out, 0o755)
-	}
-	if err != nil {
-		return err
-	}
+func walkAll(ctx context.Context, selected []apps.App, o options) error {
 	var outcomes []*outcome
 	var failures error
 	for _, app := range selected {

@@ -1,75 +1,128 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"agent-browser/internal/base/files"
 	"agent-browser/internal/browser/install"
 	"agent-browser/internal/dev/corpus/apps"
 	"agent-browser/internal/dev/corpus/driver"
 )
 
-// Several apps log errors when they are offline, and a replay is about their steps.
-var replayEnv = []string{"AGENT_BROWSER_IGNORE_ERRORS=/./", "PASSWORD=" + apps.Password}
-
-// replayAll records a session in each app, and replays it as a flow and once as an export, each time on fresh data.
-func replayAll(ctx context.Context, selected []apps.App, o options, times int) (failures error) {
-	dir, err := os.MkdirTemp(o.out, "corpus-flows-")
-	if err != nil {
-		return err
-	}
-	fmt.Println("The flows are in", dir)
+// replayAll replays a session of each app as a flow, and as an export if asked. It records those that the output folder lacks.
+func replayAll(ctx context.Context, selected []apps.App, o options, times int, exports bool) (failures error) {
+	fmt.Println("The flows are in", o.out)
 	for _, app := range selected {
-		o.quick, o.flow, o.page = true, filepath.Join(dir, app.Name+".flow"), app.Pages[0]
-		o.steps = min(o.steps, mostStepsInVisit)
-		if recorded := walkApp(ctx, app, o); len(recorded.failures) > 0 {
-			failures = errors.Join(failures, fmt.Errorf("%s: %w", app.Name, errors.Join(recorded.failures...)))
-			continue
+		r := &replays{app: app, binary: o.binary, flow: filepath.Join(o.out, app.Name+".flow")}
+		err := r.record(ctx, o)
+		if err == nil {
+			err = r.repeat(ctx, "replays", times, runFlow)
 		}
-		passed, firstFailure := 0, error(nil)
-		for range times {
-			if err := replay(ctx, app, o, runFlow); err == nil {
-				passed++
-			} else if firstFailure == nil {
-				firstFailure = err
-				fmt.Println(err)
-			}
+		if err == nil && exports {
+			err = r.repeat(ctx, "exports", 1, runExport)
 		}
-		exported := "passes"
-		if err := replay(ctx, app, o, runExport); err != nil {
-			exported = "fails: " + err.Error()
+		if r.stopApp(); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", app.Name, err))
 		}
-		fmt.Printf("== %s: %d of %d replays pass; the export %s\n", app.Name, passed, times, exported)
 	}
 	return failures
 }
 
-type replayer func(ctx context.Context, browser *driver.Browser, flow, baseURL string) error
+// replays are the runs of one app's flow.
+type replays struct {
+	app          apps.App
+	binary, flow string
+	running      *apps.Running
+}
 
-func replay(ctx context.Context, app apps.App, o options, run replayer) error {
-	running, err := app.Start(ctx)
+// record saves a visit, and shows that its checks fail without its steps.
+func (r *replays) record(ctx context.Context, o options) error {
+	if files.Exists(r.flow) {
+		return nil
+	}
+	o.quick, o.flow, o.page, o.steps = true, r.flow, cmp.Or(o.page, r.app.Pages[0]), min(o.steps, mostStepsInVisit)
+	if failures := walkApp(ctx, r.app, o).failures; len(failures) > 0 {
+		return errors.Join(failures...)
+	}
+	saved, err := os.ReadFile(r.flow)
 	if err != nil {
 		return err
 	}
-	defer running.Stop()
+	isSignedIn := r.app.Login == nil
+	lines := slices.DeleteFunc(strings.Split(string(saved), "\n"), func(line string) bool {
+		isStep := strings.HasPrefix(line, "act ")
+		wasSignedIn := isSignedIn
+		isSignedIn = isSignedIn || isStep
+		return isStep && wasSignedIn
+	})
+	control := r.flow + ".without-steps"
+	if err := os.WriteFile(control, []byte(strings.Join(lines, "\n")), 0o644); err != nil {
+		return err
+	}
+	if err := r.run(ctx, control, runFlow); err == nil {
+		return errors.Join(errors.New("the flow passes without its steps; try another -seed"), os.Remove(r.flow))
+	} else if !strings.Contains(err.Error(), "expect ") {
+		return fmt.Errorf("without its steps, the flow fails before its checks: %w", err)
+	}
+	return nil
+}
+
+func (r *replays) repeat(ctx context.Context, what string, times int, run replayer) error {
+	passed := 0
+	for range times {
+		if err := r.run(ctx, r.flow, run); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			fmt.Println(err)
+		} else {
+			passed++
+		}
+	}
+	if times > 0 {
+		fmt.Printf("== %s: %d of %d %s pass\n", r.app.Name, passed, times, what)
+	}
+	return nil
+}
+
+type replayer func(ctx context.Context, browser *driver.Browser, flow, baseURL string) error
+
+// run uses a new browser, and starts the app afresh if an earlier run may have changed its data.
+func (r *replays) run(ctx context.Context, flow string, run replayer) (err error) {
+	if r.running == nil {
+		if r.running, err = r.app.Start(ctx); err != nil {
+			return err
+		}
+	}
+	if r.app.StoresChanges {
+		defer r.stopApp()
+	}
 	offline := apps.NewOffline()
 	defer offline.Close()
-	browser, err := driver.New(o.binary, append(offline.Env(), replayEnv...))
+	browser, err := driver.New(r.binary, append(offline.Env(), "PASSWORD="+apps.Password))
 	if err != nil {
 		return err
 	}
 	defer browser.Close()
-	return run(ctx, browser, o.flow, running.URL)
+	return run(ctx, browser, flow, r.running.URL)
+}
+
+func (r *replays) stopApp() {
+	if r.running != nil {
+		r.running.Stop()
+		r.running = nil
+	}
 }
 
 func mustPass(ctx context.Context, browser *driver.Browser, args ...string) error {
 	if output, code := browser.Text(ctx, args...); code != 0 {
-		before, _, _ := strings.Cut(output, "URL:")
-		return errors.New(strings.TrimSpace(before))
+		return fmt.Errorf("%.6000s", output)
 	}
 	return nil
 }
@@ -99,7 +152,7 @@ func runExport(ctx context.Context, browser *driver.Browser, flow, baseURL strin
 		return err
 	}
 	if output, err := test.CombinedOutput(); err != nil {
-		return fmt.Errorf("%.1000s", output)
+		return fmt.Errorf("%.2000s", output)
 	}
 	return nil
 }

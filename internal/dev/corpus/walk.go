@@ -7,6 +7,7 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 
 	"agent-browser/internal/dev/corpus/apps"
@@ -31,10 +32,12 @@ type visit struct {
 	*walk
 	browser *driver.Browser
 	// commands are those that repeat the visit so far.
-	commands    []string
-	seen        *observation
-	earlierRefs map[string]bool
-	lastStep    step
+	commands []string
+	// opened is the page before the first step, and seen the page now.
+	opened, seen *observation
+	errorsMet    []driver.PageError
+	earlierRefs  map[string]bool
+	lastStep     step
 	// wasUnfinished means that the last report admitted to unfinished work, which may yet change the page.
 	wasUnfinished bool
 }
@@ -92,6 +95,7 @@ func (w *walk) visit(ctx context.Context, page string, steps int) error {
 	if err := v.take(ctx, step{}, "open", w.app.URL+page); err != nil {
 		return err
 	}
+	v.opened = v.seen
 	for i := range steps {
 		var s step
 		if w.actions != nil {
@@ -104,7 +108,7 @@ func (w *walk) visit(ctx context.Context, page string, steps int) error {
 		}
 	}
 	if w.flow != "" {
-		return mustPass(ctx, browser, "flow", "save", w.flow)
+		return v.saveFlow(ctx)
 	}
 	return nil
 }
@@ -112,7 +116,13 @@ func (w *walk) visit(ctx context.Context, page string, steps int) error {
 // run runs a command and notes it among those that repeat the visit.
 func (v *visit) run(ctx context.Context, args ...string) (*driver.Report, error) {
 	v.commands = append(v.commands, shellCommand(v.app.URL, args))
-	return v.browser.Run(ctx, args...)
+	report, err := v.browser.Run(ctx, args...)
+	v.noteErrors(report)
+	return report, err
+}
+
+func (v *visit) noteErrors(report *driver.Report) {
+	v.errorsMet = slices.Concat(v.errorsMet, report.Errors.Console, report.Errors.Network)
 }
 
 func (v *visit) mustRun(ctx context.Context, args ...string) error {

@@ -51,6 +51,9 @@ type App struct {
 	// Seed fills the running app with data.
 	Seed func(ctx context.Context, app *Running) error
 
+	// StoresChanges means that a visit can change what the next one sees.
+	StoresChanges bool
+
 	// Login is nil for an app that needs none.
 	Login *Login
 	// Pages are the paths to start from.

@@ -7,7 +7,7 @@ const (
 
 var mainApps = []App{
 	{
-		Name: "jupyterlab", Technology: "Lumino, CodeMirror",
+		Name: "jupyterlab", Technology: "Lumino, CodeMirror", StoresChanges: true,
 		Conda:   []string{python, "jupyterlab=4.6.4"},
 		Command: []string{"jupyter-lab", "--config=@STATE@/config.py"},
 		Pages:   []string{"/lab", "/lab/tree/tides.ipynb"},
@@ -20,7 +20,7 @@ var mainApps = []App{
 		Avoid:   "deploy|record",
 	},
 	{
-		Name: "gitea", Technology: "Go templates, htmx, Fomantic UI, Monaco",
+		Name: "gitea", Technology: "Go templates, htmx, Fomantic UI, Monaco", StoresChanges: true,
 		Conda: []string{"gitea=1.25.5"},
 		Prepare: [][]string{
 			{"gitea", "migrate"},
@@ -43,7 +43,7 @@ var mainApps = []App{
 		Pages: []string{"/"},
 	},
 	{
-		Name: "django", Technology: "server-rendered admin",
+		Name: "django", Technology: "server-rendered admin", StoresChanges: true,
 		Conda:   []string{python, "django=6.0.3"},
 		Prepare: [][]string{{"python", "seed.py", user, password}},
 		Command: []string{"python", "-m", "django", "runserver", "--noreload", "127.0.0.1:@PORT@"},
@@ -52,7 +52,7 @@ var mainApps = []App{
 		Pages:   []string{"/auth/user/", "/auth/user/2/change/"},
 	},
 	{
-		Name: "mailpit", Technology: "Vue, Bootstrap",
+		Name: "mailpit", Technology: "Vue, Bootstrap", StoresChanges: true,
 		Conda:   []string{"mailpit=1.30.1"},
 		Command: []string{"mailpit", "--listen", "127.0.0.1:@PORT@", "--smtp", "127.0.0.1:@SPARE_PORT@", "--disable-version-check", "--smtp-disable-rdns"},
 		Seed:    seedMail,
@@ -74,13 +74,13 @@ var mainApps = []App{
 		Avoid: "record",
 	},
 	{
-		Name: "node-red", Technology: "jQuery UI, SVG editor",
+		Name: "node-red", Technology: "jQuery UI, SVG editor", StoresChanges: true,
 		Conda: []string{node}, NPM: []string{"node-red@5.0.7"},
 		Command: []string{"node", "@INSTALL@/node_modules/node-red/red.js", "--userDir", "@STATE@", "--settings", "@STATE@/settings.json", "--no-telemetry"},
 		Pages:   []string{"/"},
 	},
 	{
-		Name: "tiddlywiki", Technology: "its own widget tree",
+		Name: "tiddlywiki", Technology: "its own widget tree", StoresChanges: true,
 		NPM:     []string{"tiddlywiki@5.4.1"},
 		Command: []string{"node", "@INSTALL@/node_modules/tiddlywiki/tiddlywiki.js", ".", "--listen", "host=127.0.0.1", "port=@PORT@"},
 		Pages:   []string{"/#Harbour", "/#%24%3A%2FControlPanel"},

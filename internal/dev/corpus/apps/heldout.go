@@ -48,7 +48,7 @@ var heldOut2Apps = []App{
 		Pages:   []string{"/"},
 	},
 	{
-		Name: "maildev", Technology: "AngularJS, Socket.IO",
+		Name: "maildev", Technology: "AngularJS, Socket.IO", StoresChanges: true,
 		NPM:     []string{"maildev@2.2.1"},
 		Command: []string{"node", "@INSTALL@/node_modules/.bin/maildev", "--web", "@PORT@", "--web-ip", "127.0.0.1", "--smtp", "@SPARE_PORT@", "--ip", "127.0.0.1"},
 		Seed:    seedMail,

@@ -33,6 +33,16 @@ type Element struct {
 	Ref, Role, Name, Type string
 	// These are true when set, but for checked, which may be "mixed".
 	Disabled, Readonly, Checked, Expanded any
+	Value                                 any
+}
+
+// Holds is what expect --value compares: a field's text, or "true" for a box that is checked.
+func (e Element) Holds() string {
+	if e.Checked == true {
+		return "true"
+	}
+	text, _ := e.Value.(string)
+	return text
 }
 
 // Dialog is an alert, a confirm or a prompt.
