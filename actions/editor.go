@@ -16,6 +16,10 @@ func (st *step) replaceInEditor(tab *session.Tab, document *session.Document, fi
 	if err := tab.Press(st.ctx, "ControlOrMeta+a"); err != nil {
 		return err
 	}
+	// An editor learns of a selection from an event, which may come after the next key.
+	if err := document.NextFrame(st.ctx); err != nil {
+		return err
+	}
 	if field.Kind == page.CodeEditor && value != "" {
 		// Typed text would have its brackets closed and its lines indented.
 		if taken, err := document.Paste(st.ctx, field.ID, value); taken || err != nil {

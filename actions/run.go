@@ -49,6 +49,8 @@ type Attempt struct {
 	SecretName string
 	// MayBeSecret means that the step did not get far enough to know.
 	MayBeSecret bool
+	// HadEffect may be true of a step that failed, too.
+	HadEffect bool
 }
 
 // StepDuration is the longest that a step can take, if each of its waits has that limit, or the defaults for 0.
@@ -87,7 +89,7 @@ func (r Runner) Run(ctx context.Context, batch []Action) (outcome report.Outcome
 			line.Handlers = st.whoListens()
 		}
 		outcome.Steps, outcome.Pending = append(outcome.Steps, line), slices.Concat(outcome.Pending, st.pendingBefore, st.settled.Pending)
-		attempts = append(attempts, Attempt{action, outcome.Failure == nil, st.durable, st.secretName, action.takesText && st.shownValue == nil})
+		attempts = append(attempts, Attempt{action, outcome.Failure == nil, st.durable, st.secretName, action.takesText && st.shownValue == nil, st.effect})
 		if len(batch) == 1 {
 			outcome.OnlyStep = st.label
 		}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// A dev server that was just started needs a moment to listen.
-	refusedPortPatience = 10 * time.Second
+	// RefusedPortPatience is for a dev server that was just started, and needs a moment to listen.
+	RefusedPortPatience = 10 * time.Second
 	fragmentLimit       = 3 * time.Second
 	refusedPortPause    = 100 * time.Millisecond
 )
@@ -27,7 +27,7 @@ func (t *Tab) Open(ctx context.Context, address string) error {
 	before := t.Location()
 	var arrivals int
 	s.read(func() { arrivals = t.arrivals })
-	if err := t.navigate(ctx, address, refusedPortPatience); err != nil {
+	if err := t.navigate(ctx, address, RefusedPortPatience); err != nil {
 		return err
 	}
 	// A URL that differs only in its fragment keeps the document.

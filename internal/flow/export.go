@@ -7,10 +7,12 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/home"
+	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/command"
@@ -22,6 +24,9 @@ import (
 )
 
 const supportName = "agent-browser-support"
+
+// onlyGoRegexp matches a /regexp/ with a flag, a class or an escape that JavaScript lacks.
+var onlyGoRegexp = lazy.Regexp(`^/(?:[^\\]|\\.)*?(?:\(\?[^:<]|\[:\^?\w+:\]|\\[pPAzQ]|\\x\{).*/$`)
 
 // Export writes a flow as a spec.
 type Export struct {
@@ -95,6 +100,11 @@ func (x *exporter) write(s *source, isLogin bool) users {
 	})
 	if x.mistakes = append(x.mistakes, mistakes...); len(mistakes) > 0 {
 		return nil
+	}
+	for _, pattern := range slices.Concat(f.allowed, x.settings.IgnoreErrors) {
+		if onlyGoRegexp().MatchString(strings.Replace(pattern, "/(?i)", "/", 1)) {
+			x.mistakes = append(x.mistakes, fmt.Sprintf("%s: %s %s cannot be exported: JavaScript reads that regular expression differently", s.name, allowError, format.Quote(pattern)))
+		}
 	}
 	all, resumes := users{}, map[*export.Session]bool{}
 	start := func(user string, options ...string) *export.Session {

@@ -1,16 +1,19 @@
-// Package flow runs .flow files as tests, and exports them as Playwright specs.
 package flow
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/command"
+	"agent-browser/internal/command/direct"
 	"agent-browser/internal/command/loop"
 	"agent-browser/internal/command/registry"
 	"agent-browser/internal/command/sessions"
@@ -27,12 +30,6 @@ const (
 	// Files that each use the next twice would otherwise fill the memory.
 	mostLines = 100_000
 )
-
-// Specs lists the package's commands.
-var Specs = command.Registry{
-	command.DeclareLocal[Export]("flow export", "Write a flow as a @playwright/test spec.", "flow export login.flow -o login.spec.ts"),
-	command.DeclareLocal[Test]("test", "Run saved tests (flows) in parallel, each in a fresh context.", "test login.flow --base-url localhost:3000"),
-}
 
 // These prepare a session, so they may come before its first open.
 var preparing = []string{"fetch", "mock", "emulate", "cookies set"}
@@ -59,8 +56,31 @@ type line struct {
 	login *source
 }
 
+// address is what an open or a fetch asks for, and "" for any other line.
+func (l line) address() string {
+	switch typed := l.Command.(type) {
+	case *loop.Open:
+		return typed.URL
+	case *direct.Fetch:
+		return typed.URL
+	}
+	return ""
+}
+
 // variables gives a variable's value, and says whether it is set.
 type variables func(name string) (string, bool)
+
+// newVariables are those of one run of one flow: the environment's, and $UNIQUE.
+func newVariables() variables {
+	// It starts with a letter and has no capitals, so that it suits a user name or a slug.
+	unique := "u" + strings.ToLower(rand.Text()[:11])
+	return func(name string) (string, bool) {
+		if value, set := os.LookupEnv(name); set || name != format.Unique {
+			return value, set
+		}
+		return unique, true
+	}
+}
 
 // load fills in a source, and names every mistake in it with its line.
 func load(s *source, variable variables) (*flow, []string) {
@@ -158,8 +178,11 @@ func checkFitsAFlow(invocation argv.Invocation) error {
 // checkOrder finds a line that needs a page where its session has none, as after a misspelt -s.
 func (l *loader) checkOrder() {
 	hasPage := map[string]bool{}
-	for _, one := range l.lines {
+	for at, one := range l.lines {
 		closing, closes := one.Command.(*sessions.Close)
+		if one.login != nil && !hasPage[one.user] {
+			l.checkNothingIsLost(l.lines[:at], one)
+		}
 		switch {
 		case closes && closing.All:
 			clear(hasPage)
@@ -178,6 +201,19 @@ func (l *loader) checkOrder() {
 	}
 	if !slices.ContainsFunc(l.lines, func(one line) bool { return one.Spec.Name == "open" || one.Spec.Name == "fetch" || one.login != nil }) {
 		l.mistakes = append(l.mistakes, l.name+":1: a flow must begin with open")
+	}
+}
+
+// checkNothingIsLost finds a line that prepared the context which a use --once replaces.
+func (l *loader) checkNothingIsLost(earlier []line, once line) {
+	for _, one := range slices.Backward(earlier) {
+		if one.user != once.user || one.Spec.Name == "fetch" {
+			continue
+		}
+		if slices.Contains(preparing, one.Spec.Name) {
+			l.mistakes = append(l.mistakes, fmt.Sprintf("%s: %s would be lost, since use --once starts a new context: move it below that line", one.place, one.Spec.Name))
+		}
+		return
 	}
 }
 

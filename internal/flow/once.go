@@ -1,13 +1,13 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/styled"
@@ -23,8 +23,6 @@ type sharedLogin struct {
 	// endings are by user.
 	endings map[string]ending
 	secrets []string
-	// told means that a flow has shown its failure in full.
-	told atomic.Bool
 }
 
 // ending is where a user was when a flow ended.
@@ -53,6 +51,9 @@ func (r *runner) login(ctx context.Context, s *source) *sharedLogin {
 		run := r.newRun(s, fmt.Sprintf("login%p", shared))
 		run.endings = map[string]ending{}
 		shared.result, shared.endings, shared.secrets = run.perform(ctx), run.endings, run.secrets
+		if !shared.result.OK {
+			shared.result.Cause = cmp.Or(shared.result.Cause, s.name+" failed")
+		}
 	})
 	return shared
 }
@@ -63,7 +64,7 @@ func (r *run) useOnce(ctx context.Context, l line, current *results.Step) *fault
 	if failed := shared.result; !failed.OK {
 		inner := failed.Steps[len(failed.Steps)-1]
 		inner.Place = slices.Concat(l.place, inner.Place)
-		*current, r.result.Screenshot, r.result.LastPicture, r.result.Repeats = inner, failed.Screenshot, failed.LastPicture, shared.told.Swap(true)
+		*current, r.result.Screenshot, r.result.LastPicture, r.result.Cause = inner, failed.Screenshot, failed.LastPicture, failed.Cause
 		r.result.Videos = append(r.result.Videos, failed.Videos...)
 		for _, doubt := range failed.Doubts {
 			r.doubts = append(r.doubts, results.Doubt{Place: slices.Concat(l.place, doubt.Place), Text: doubt.Text})

@@ -113,12 +113,12 @@ func (r *run) performCommand(ctx context.Context, at int, current *results.Step)
 	if reply.Failure == nil {
 		reply = r.here.Runner.Run(ctx, r.request(u, l.dir, r.adjust(u, l.Command)))
 		current.Command = text.Clip(l.shown(reply), 500)
+		if l.Spec.Name == "open" {
+			u.started, u.hasPage = true, true
+		}
 	} else {
 		// Only running the line shows which of its words are secret.
 		current.Command = l.Spec.Name
-	}
-	if l.Spec.Name == "open" {
-		u.started, u.hasPage = true, true
 	}
 	taken, _ := reply.Result.(*observe.Picture)
 	if taken != nil && taken.Data != nil {

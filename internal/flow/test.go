@@ -59,9 +59,17 @@ func (t *Test) RunLocally(ctx context.Context, here command.Surroundings) (comma
 		return nil, cmp.Or(err, written)
 	}
 	if err = cmp.Or(err, written); err == nil && summary.Failed > 0 {
-		err = fault.New(fault.TestFailed, "%s failed", text.Count(summary.Failed, "flow")).WithHint("see the report at each failed line; an expected error is allowed by `%s TEXT`", allowError)
+		err = flowsFailed(summary)
 	}
 	return summary, err
+}
+
+func flowsFailed(summary *results.Summary) error {
+	count := text.Count(summary.Failed, "flow")
+	if cause := summary.CommonCause(); cause != "" {
+		return fault.New(fault.TestFailed, "%s failed, because %s", count, cause).WithHint("see the first failure")
+	}
+	return fault.New(fault.TestFailed, "%s failed", count).WithHint("see the report at each failed line; an expected error is allowed by `%s TEXT`", allowError)
 }
 
 // run returns an error for a run that did not come to its end. The summary is nil if it never began.

@@ -37,6 +37,9 @@ func (r *run) user(name string) *user {
 // prepare gives a user what the line at an index needs: a context, and a page unless the line can do without.
 func (r *run) prepare(ctx context.Context, u *user, at int) command.Reply {
 	l := r.lines[at]
+	if err := r.awaitApp(ctx, u, at); err != nil {
+		return command.NewReply(u.session, nil, err, false)
+	}
 	_, opens := l.Command.(*loop.Open)
 	if !u.started && (!opens || r.Evidence.Video || u.from.login != nil) {
 		// The context is made as the coming open wants it, which would otherwise replace it.

@@ -48,7 +48,8 @@ var (
 			{"eyJ", regexp.MustCompile(`\b(eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*)|\b(eyJ[\w.-]{6,})…`), nil},
 			{"=", regexp.MustCompile(`(?i)(?:(?:^|[?&#;\s"'])` + secretName + `|[?&#](?:pass|otp))=([^&#;\s"'…]+)`), nil},
 			{"=", regexp.MustCompile(`(?i)[?&#](?:key|code|sig|auth|sid|session)=([^&#;\s"'…]+)`), LooksGenerated},
-			{`"`, regexp.MustCompile(`(?i)\b` + secretName + `"?\s*:\s*"((?:[^"\\…]|\\.)+)`), nil},
+			// In [name="Password:"], the quote after the colon ends a label, and begins no value.
+			{`"`, regexp.MustCompile(`(?i)\b` + secretName + `(?:(?:"\s*:\s*|\s*:\s+)"((?:[^"\\…]|\\.)+)|\s*:"((?:[^"\\…\]: ]|\\.)(?:[^"\\…]|\\.)*))`), nil},
 			{`\"`, regexp.MustCompile(`(?i)\b` + secretName + `\\"\s*:\s*\\"([^"\\…]+)`), nil},
 			{`name="`, regexp.MustCompile(`(?i)name="` + secretName + `"(?:[^<>]* (?:value|content)="([^"]+)|\r?\n\r?\n([^\r\n]+))`), nil},
 		}

@@ -24,6 +24,8 @@ func TestWhatLooksLikeASecretIsMasked(t *testing.T) {
 		"sent Bearer abcdefgh1234 and eyJabcdefg.hijklmn.op": "sent Bearer *** and ***",
 		"SyntaxError: Unexpected token: '<'":                 "SyntaxError: Unexpected token: '<'",
 		`{"error":"password too short","code":"E42"}`:        `{"error":"password too short","code":"E42"}`,
+		`{password:"a b"}`:                                   `{password:"***"}`,
+		`role=textbox[name="Password:"] label="Token:":`:     `role=textbox[name="Password:"] label="Token:":`,
 		"Basic settings were not saved":                      "Basic settings were not saved",
 	} {
 		if got := (&Masker{}).Text(written); got != want {

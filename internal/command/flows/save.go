@@ -30,11 +30,12 @@ type Save struct {
 func (f *Save) Check() error { return command.Required(f.File, "flow save needs a file") }
 
 type savedFlow struct {
-	File      string   `json:"file"`
-	Lines     int      `json:"lines"`
-	BaseURL   string   `json:"baseURL,omitempty"`
-	Variables []string `json:"variables"`
-	Checks    bool     `json:"-"`
+	File          string   `json:"file"`
+	Lines         int      `json:"lines"`
+	BaseURL       string   `json:"baseURL,omitempty"`
+	Variables     []string `json:"variables"`
+	Checks        bool     `json:"-"`
+	FailedChanges int      `json:"-"`
 }
 
 func (s *savedFlow) Text() string {
@@ -49,44 +50,55 @@ func (s *savedFlow) Text() string {
 	if !s.Checks {
 		lines = append(lines, "Note: it has no expect, so it checks only that its steps work and cause no error")
 	}
+	if s.FailedChanges > 0 {
+		lines = append(lines, fmt.Sprintf("Note: it leaves out %s that changed the page, so it may not do what the session did", text.Count(s.FailedChanges, "failed step")))
+	}
 	return strings.Join(lines, "\n")
 }
 
 // Run implements the command.
 func (f *Save) Run(_ context.Context, c *command.Call) (*savedFlow, error) {
 	path := strings.TrimSuffix(home.Resolve(c.Dir, f.File), format.Extension) + format.Extension
-	lines, secrets, err := f.gather(c)
+	all, err := f.gather(c)
 	if err != nil {
 		return nil, err
 	}
-	flow := recording.Write(lines, filepath.Dir(path), secrets.Finder())
+	flow := recording.Write(all.lines, filepath.Dir(path), all.secrets.Finder())
 	if !f.Force && files.Exists(path) {
 		return nil, fault.New(fault.FileError, "%s exists, and may have been edited", home.Shown(c.Dir, path)).WithHint("add --force to replace it, or choose another name")
 	}
-	return &savedFlow{home.Shown(c.Dir, path), flow.Lines, flow.BaseURL, append([]string{}, flow.Variables...), flow.Checks}, files.WriteShared(path, flow.Bytes())
+	return &savedFlow{home.Shown(c.Dir, path), flow.Lines, flow.BaseURL, append([]string{}, flow.Variables...), flow.Checks, all.failedChanges}, files.WriteShared(path, flow.Bytes())
 }
 
-func (f *Save) gather(c *command.Call) (all []recording.Line, secrets *secret.Masker, err error) {
+// recorded is what the sessions of a flow have done between them.
+type recorded struct {
+	lines         []recording.Line
+	secrets       secret.Masker
+	failedChanges int
+}
+
+func (f *Save) gather(c *command.Call) (*recorded, error) {
 	names := slices.Compact(slices.Sorted(slices.Values(f.Sessions)))
 	if len(names) == 0 {
 		names = []string{c.SessionName}
 	}
-	secrets = &secret.Masker{}
+	all := &recorded{}
 	for _, name := range names {
 		slot, err := c.Host.Find(name)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if len(names) == 1 || name == host.DefaultSession {
 			name = ""
 		}
 		lines, err := slot.Recording.Lines(name)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		if all = append(all, lines...); slot.View() != nil {
-			secrets.Inherit(slot.View().Session.Secrets)
+		all.failedChanges += slot.Recording.FailedChanges()
+		if all.lines = append(all.lines, lines...); slot.View() != nil {
+			all.secrets.Inherit(slot.View().Session.Secrets)
 		}
 	}
-	return all, secrets, nil
+	return all, nil
 }

@@ -47,6 +47,8 @@ func (a *Act) Perform(ctx context.Context, c *command.Call) (report.Outcome, err
 		}
 		if attempt.Succeeded {
 			steps = append(steps, attempt.Recorded(c.Dir))
+		} else if attempt.HadEffect {
+			c.Slot.Recording.NoteFailedChange()
 		}
 	}
 	c.SetSteps(steps)

@@ -46,7 +46,9 @@ func (v *visit) take(ctx context.Context, s step, command ...string) error {
 	if report.Error != nil && v.seen == nil {
 		return report.Error
 	}
-	v.outcome.steps++
+	if v.outcome.steps++; v.flow != "" && report.Error != nil {
+		fmt.Printf("not recorded: %s: %v\n", s.action, report.Error)
+	}
 	hasLeft, err := v.returnToApp(ctx, report)
 	if err != nil {
 		return err
@@ -89,6 +91,9 @@ func (v *visit) advance(s step, report *driver.Report, now *observation) {
 		for _, line := range v.seen.tree {
 			v.earlierRefs[line.Ref] = true
 		}
+	}
+	if s.target != nil && report.Error == nil && !report.NoEffect() {
+		v.targetedSteps++
 	}
 	v.seen, v.lastStep, v.wasUnfinished = now, s, report.AdmitsMore()
 }

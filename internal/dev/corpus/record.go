@@ -15,12 +15,16 @@ import (
 )
 
 const (
-	mostChecksOfKind = 2
-	longestCheck     = 60
+	fewestTargetedSteps = 5
+	mostChecksOfKind    = 2
+	longestCheck        = 60
 )
 
 // saveFlow ends the visit with checks of what its steps changed, and saves it. The flow allows only the errors that the visit met.
 func (v *visit) saveFlow(ctx context.Context) error {
+	if v.targetedSteps < fewestTargetedSteps {
+		return fmt.Errorf("only %d steps on a control had an effect; try another -seed", v.targetedSteps)
+	}
 	if err := v.expectChanges(ctx); err != nil {
 		return err
 	}
@@ -29,9 +33,11 @@ func (v *visit) saveFlow(ctx context.Context) error {
 	if _, err := v.run(ctx, "state"); err != nil {
 		return err
 	}
-	if err := mustPass(ctx, v.browser, "flow", "save", v.flow); err != nil {
-		return err
+	said, code := v.browser.Text(ctx, "flow", "save", v.flow)
+	if code != 0 {
+		return errors.New(said)
 	}
+	fmt.Print(said)
 	saved, err := os.ReadFile(v.flow)
 	if err != nil {
 		return err
@@ -85,13 +91,13 @@ func (v *visit) expectChanges(ctx context.Context) error {
 	}{{"--text", texts}, {"--value", values}, {"--selector", controls}, {"--not-text", goneTexts}} {
 		// One that does not hold, such as a name that is not drawn, is not recorded.
 		for _, at := range v.random.Perm(len(kind.candidates))[:min(len(kind.candidates), mostChecksOfKind)] {
-			if v.mustRun(ctx, "expect", kind.flag+"="+kind.candidates[at]) == nil {
+			if v.mustRun(ctx, "expect", kind.flag+"="+kind.candidates[at]) == nil && kind.flag != "--not-text" {
 				checks++
 			}
 		}
 	}
 	if checks == 0 {
-		return errors.New("the steps changed nothing that can be checked; try another -seed")
+		return errors.New("the steps brought up nothing that can be checked; try another -seed")
 	}
 	return nil
 }

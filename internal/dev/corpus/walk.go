@@ -36,8 +36,10 @@ type visit struct {
 	// opened is the page before the first step, and seen the page now.
 	opened, seen *observation
 	errorsMet    []driver.PageError
-	earlierRefs  map[string]bool
-	lastStep     step
+	// targetedSteps counts those that acted on a control, and had an effect.
+	targetedSteps int
+	earlierRefs   map[string]bool
+	lastStep      step
 	// wasUnfinished means that the last report admitted to unfinished work, which may yet change the page.
 	wasUnfinished bool
 }

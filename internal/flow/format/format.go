@@ -31,7 +31,7 @@ var (
 	plainWord = lazy.Regexp(`^[\w@%+=:,./-][\w@%+=:,./#-]*$`)
 	// A space after a backslash cannot be seen, and a shell would not continue the line.
 	looseContinuation = lazy.Regexp(`(?m)([ \t])\\[ \t]+$`)
-	origin            = lazy.Regexp(`^(navigate:)?(https?://[^/?#]+)(/.*|)$`)
+	origin            = lazy.Regexp(`^(navigate:)?(https?://[^/?#]+)([/?#].*|)$`)
 	notInName         = lazy.Regexp(`[^A-Z0-9]+`)
 )
 

@@ -80,3 +80,14 @@ func FuzzWriter(f *testing.F) {
 		}
 	})
 }
+
+// A flow that kept its origin would test the recorded server, whatever --base-url says.
+func TestTheOriginIsLeftOutOfEveryFormOfAddress(t *testing.T) {
+	for rest, want := range map[string]string{"": "/", "/a": "/a", "?q=1": "'/?q=1'", "#/route": "/#/route"} {
+		var writer Writer
+		writer.Add("open", []Word{{{Text: "http://localhost:3000" + rest}}})
+		if got := string(writer.Bytes()); got != "open "+want+"\n" || writer.BaseURL != "http://localhost:3000" {
+			t.Errorf("%q: got %q from %s", rest, got, writer.BaseURL)
+		}
+	}
+}

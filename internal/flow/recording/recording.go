@@ -44,8 +44,15 @@ type Recording struct {
 	mu    sync.Mutex
 	lines []Line
 	// overflowed means that steps were lost, so that a flow would not replay.
-	overflowed bool
+	overflowed    bool
+	failedChanges atomic.Int64
 }
+
+// NoteFailedChange counts a step that failed, and so is left out, although it changed the page.
+func (r *Recording) NoteFailedChange() { r.failedChanges.Add(1) }
+
+// FailedChanges is that count.
+func (r *Recording) FailedChanges() int { return int(r.failedChanges.Load()) }
 
 // Add adds a line.
 func (r *Recording) Add(line Line) {

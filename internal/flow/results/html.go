@@ -58,7 +58,7 @@ func htmlReport(all run, _ string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	all.Flows = append(all.Where(false), all.Where(true)...)
+	all.Flows = all.failuresFirst()
 	var out bytes.Buffer
 	err = page.Execute(&out, &all)
 	return out.Bytes(), err

@@ -65,7 +65,7 @@ func markdown(all run, path string) ([]byte, error) {
 	for _, check := range all.Checks {
 		fmt.Fprintf(&out, "%s: <code>%s</code>\n\n%s", map[bool]string{true: "Passed", false: "**Failed**"}[check.OK], html.EscapeString(check.Name), fenced(check.Whole()))
 	}
-	flows := append(all.Where(false), all.Where(true)...)
+	flows := all.failuresFirst()
 	for i, done := range flows {
 		if out.Len() > longestMarkdown-2*longestBlock {
 			rest := Summary{}

@@ -79,8 +79,9 @@ type Result struct {
 	Report     string       `json:"report,omitempty"`
 	Doubts     []Doubt      `json:"earlier,omitempty"`
 	Screenshot string       `json:"screenshot,omitempty"`
-	// Repeats means that the failure is a shared login's, which another flow has shown.
-	Repeats bool `json:"-"`
+	// Cause names a failure that flows can share, such as that of a login. Repeats means that another flow has shown it.
+	Cause   string `json:"-"`
+	Repeats bool   `json:"-"`
 
 	// Steps of a failure end with the one that failed.
 	Steps []Step `json:"-"`
@@ -109,7 +110,7 @@ func (r *Result) Lines() []styled.Line {
 	return lines
 }
 
-// Brief is Lines for a reader who sees every flow, and so needs a shared login's failure only once.
+// Brief is Lines for a reader who sees every flow, and so needs a shared failure only once.
 func (r *Result) Brief() []styled.Line {
 	if r.Repeats {
 		return []styled.Line{r.headline()}
@@ -195,6 +196,17 @@ func (s *Summary) Add(done *Result) {
 
 // Text gives the totals.
 func (s *Summary) Text() string { return fmt.Sprintf("%d passed, %d failed", s.Passed, s.Failed) }
+
+// CommonCause is that of every failed flow, or "" if they have none in common.
+func (s *Summary) CommonCause() string {
+	failed := s.Where(false)
+	if len(failed) == 0 || slices.ContainsFunc(failed, func(done *Result) bool { return done.Cause != failed[0].Cause }) {
+		return ""
+	}
+	return failed[0].Cause
+}
+
+func (s *Summary) failuresFirst() []*Result { return append(s.Where(false), s.Where(true)...) }
 
 // Where lists the flows that passed, or those that failed.
 func (s *Summary) Where(ok bool) (flows []*Result) {

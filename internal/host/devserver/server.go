@@ -57,7 +57,8 @@ func Address(rawURL string) string {
 	return parsed.Host
 }
 
-func answers(address string) bool {
+// Answers says whether something listens at a host and port.
+func Answers(address string) bool {
 	conn, err := net.DialTimeout("tcp", address, probeLimit)
 	return err == nil && conn.Close() == nil
 }
@@ -68,7 +69,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	if s.address == "" {
 		return nil, fault.New(fault.Usage, "a dev server needs an http URL to answer at").WithHint("give the app's URL, or set baseURL")
 	}
-	if answers(s.address) {
+	if Answers(s.address) {
 		if options.Reuse {
 			return nil, nil
 		}
@@ -102,7 +103,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 }
 
 func (s *Server) awaitPort(ctx context.Context) error {
-	for !answers(s.address) {
+	for !Answers(s.address) {
 		select {
 		case <-s.exited:
 			return s.Died()

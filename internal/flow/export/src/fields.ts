@@ -42,6 +42,7 @@ async function enter(session: Session, { document, field }: Aimed, value: string
   if (field.readOnly && (await document.call("field", field.id)).readOnly) throw new Error("the field is read-only");
   if (field.kind === "text") return typeOver(session, field, value);
   await keyboard.press("ControlOrMeta+a");
+  await document.call("nextFrame");
   if (field.kind === "codeEditor" && value) return (await document.call("paste", field.id, value)) ? undefined : keyboard.insertText(value);
   if (field.value && value) await keyboard.press("Backspace");
   return typeOver(session, field, value);

@@ -27,21 +27,30 @@ const SECTIONS =
 const NAMING_ATTRIBUTES = ["name", "title", "data-test", "data-cy", "data-qa", "data-field", "col-id", "data-action", "data-name", "href"];
 const STATE_CLASS =
   /active|selected|focus|hover|open|closed|expanded|collapsed|checked|current|dirty|touched|pristine|valid|empty|animat|^(css|sc|jsx|svelte)-/i;
+/** An age or a time of day, which will read otherwise on the next run. */
+const MOMENT =
+  /\b(?:(?:about |over |almost |less than )?(?:an? few |an? |\d+ ?)[a-z]+ ago|in \d+ ?(?:sec|min|hour)[a-z]*|just now|\d\d?:\d\d:\d\d(?: ?[ap]m)?)\b/i;
 
 const link = (engine: Engine, value: string, name?: string): Selector => ({ engine, value, filters: name ? { name } : undefined });
 const isLasting = (word: string) => word.length <= 60 && /^[a-z/#][^\d]*$/i.test(word) && !isMadeUp(word);
 const isName = (text: string) => text !== "" && text.length <= LONGEST_NAME;
+
+/** The longest stretch of a name that holds no moment. A target matches by part of a name. */
+function steadyPart(name: string): string {
+  const parts = name.split(MOMENT).map(tidy);
+  return parts.length === 1 ? name : (parts.filter((part) => /\p{L}{3}/u.test(part)).toSorted((a, b) => b.length - a.length)[0] ?? "");
+}
 
 function byMeaning(el: Element): Selector[] {
   const role = roleOf(el);
   const takesInput = isField(el) || isEditor(el);
   const ways: [Engine, string][] = [
     ["testid", el.getAttribute("data-testid") ?? ""],
-    ["label", labelOf(el)],
+    ["label", steadyPart(labelOf(el))],
     ["placeholder", tidy(el.getAttribute("placeholder") ?? "")],
-    ["text", takesInput || el.querySelector(`:nth-child(${LARGEST_ROW})`) ? "" : tidy(visibleText(el))],
+    ["text", takesInput || el.querySelector(`:nth-child(${LARGEST_ROW})`) ? "" : steadyPart(tidy(visibleText(el)))],
   ];
-  const name = role && nameOf(el, role);
+  const name = role && steadyPart(nameOf(el, role));
   return [...(isName(name) ? [link("role", role, name)] : []), ...ways.filter(([, value]) => isName(value)).map(([by, value]) => link(by, value))];
 }
 
@@ -66,7 +75,7 @@ function phrasesOf(row: Element, target: Element): string[] {
   const holders = [row, ...descendants(row)].slice(0, LARGEST_ROW).filter((el) => childrenOf(el).some((child) => isText(child) && child.data.trim()));
   const pieces = holders.filter((el) => isOwnText(el) && isVisible(el)).map((el) => tidy(visibleText(el)));
   const first = pieces.slice(0, 4);
-  const phrases = [...[1, 2, 3].map((count) => first.slice(0, count).join(" ")), ...first].filter(isName);
+  const phrases = [...[1, 2, 3].map((count) => first.slice(0, count).join(" ")), ...first].map(steadyPart).filter(isName);
   const others = [...(row.parentElement?.children ?? [])].filter((other) => other !== row).map((other) => other.textContent);
   const telling = [...new Set(phrases)].filter((phrase) => !others.some((text) => text.includes(phrase)));
   return telling.toSorted((a, b) => Number(/\d/.test(a)) - Number(/\d/.test(b)));
