@@ -3,7 +3,12 @@ package coverage
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"agent-browser/internal/coverage/outline"
 )
+
+const longestChain = 2000
 
 // Range is a function, or a block in one, and how often it was entered. Its fields are those of the DevTools protocol.
 type Range struct {
@@ -14,7 +19,8 @@ type Range struct {
 
 // Function is what the browser counted in one function since it was last asked. The first range is the whole function.
 type Function struct {
-	Ranges []Range
+	FunctionName string
+	Ranges       []Range
 	// IsBlockCoverage is false for code that was compiled without counters, of which only the calls are known.
 	IsBlockCoverage bool
 }
@@ -61,42 +67,102 @@ func (f spans) at(offset int) span {
 	return f[after-1]
 }
 
-// count notes the marks that ran. Thrown are the stacks of the uncaught exceptions of the same period, with the frames that lie in this script.
-func (s *Script) count(functions []Function, thrown []Position) {
-	var ranges, named []Range
-	for _, function := range functions {
-		if len(function.Ranges) == 0 {
-			continue
-		}
-		named = append(named, Range{Start: function.Ranges[0].Start, End: function.Ranges[0].End})
-		if function.IsBlockCoverage {
-			ranges = append(ranges, function.Ranges...)
-		}
+// Counted is what the browser counted in one script since it was last asked.
+type Counted struct {
+	Script    *Script
+	Functions []Function
+	// Uncaught are the script's frames in the uncaught exceptions of that period.
+	Uncaught []Position
+}
+
+// tally is one script in one period.
+type tally struct {
+	*Script
+	counts   spans
+	uncaught []Position
+	ran      map[*function]bool
+	// cuts lists, for each block, the parts that an exception skipped.
+	cuts   map[int][]cut
+	passes map[*outline.Statement]int
+}
+
+func newTally(counted Counted) *tally {
+	s := counted.Script
+	t := &tally{Script: s, counts: flatten(nil), uncaught: counted.Uncaught, ran: map[*function]bool{}, cuts: map[int][]cut{}, passes: map[*outline.Statement]int{}}
+	functions := slices.DeleteFunc(counted.Functions, func(f Function) bool { return len(f.Ranges) == 0 })
+	if len(functions) == 0 {
+		return t
 	}
-	s.functions = append(s.functions, named...)
+	for _, f := range functions {
+		s.functions = append(s.functions, Range{Start: f.Ranges[0].Start, End: f.Ranges[0].End})
+	}
 	slices.SortFunc(s.functions, outerFirst)
 	s.functions = slices.Compact(s.functions)
 	// A counted range follows, and so overrides, the empty one of its function.
-	ranges = slices.Concat(s.functions, ranges)
-	slices.SortStableFunc(ranges, outerFirst)
-	counts := flatten(ranges)
-	cuts := s.cuts(counts, thrown)
-	ran := func(offset int) bool {
-		at := counts.at(offset)
-		for _, c := range cuts[at.block] {
-			if offset >= c.Start && offset < c.End {
-				at.count -= c.Count
+	ranges := slices.Clone(s.functions)
+	for _, f := range functions {
+		if f.IsBlockCoverage && slices.ContainsFunc(f.Ranges, func(r Range) bool { return r.Count > 0 }) {
+			if own := s.learn(f); own != nil {
+				t.ran[own] = true
+				s.extendOptionalChains(f.Ranges[1:])
 			}
+			ranges = append(ranges, f.Ranges...)
 		}
-		return at.count > 0
 	}
-	for i := range s.marks {
-		if m := &s.marks[i]; !m.ran && ran(m.offset) && s.wholeRan(m, ran) {
-			m.ran, s.unsaved = true, true
+	slices.SortStableFunc(ranges, outerFirst)
+	t.counts = flatten(ranges)
+	return t
+}
+
+// extendOptionalChains makes up for V8, which in a?.b(c) counts "?.b" by itself, and leaves "(c)" to the code around it.
+func (s *Script) extendOptionalChains(blocks []Range) {
+	for i, block := range blocks {
+		if block.End < len(s.text) && strings.HasPrefix(s.text[block.Start:], "?.") {
+			blocks[i].End += outline.ChainLength(s.text[block.End:min(len(s.text), block.End+longestChain)])
 		}
 	}
 }
 
-func (s *Script) wholeRan(m *mark, ran func(offset int) bool) bool {
-	return m.end <= m.offset || !slices.ContainsFunc(Words(s.text[m.offset:m.end]), func(word Word) bool { return word.IsName() && !ran(m.offset+word.Column) })
+func (t *tally) at(offset int) int { return t.counts.at(offset).count }
+
+func (t *tally) stateAt(offset int) State {
+	at := t.counts.at(offset)
+	most, least := at.count, at.count
+	for _, c := range t.cuts[at.block] {
+		if offset >= c.Start && offset < c.End {
+			if least -= c.Count; c.isCertain {
+				most -= c.Count
+			}
+		}
+	}
+	if least > 0 {
+		return Ran
+	} else if most > 0 {
+		return InDoubt
+	}
+	return NeverRan
+}
+
+// noteMarks raises the state of those that ran, or may have.
+func (t *tally) noteMarks() {
+	if len(t.ran) == 0 {
+		return
+	}
+	for i := range t.marks {
+		m := &t.marks[i]
+		if m.state == Ran {
+			continue
+		}
+		state := t.stateAt(m.offset)
+		if state > m.state && m.end > m.offset {
+			for _, word := range Words(t.text[m.offset:m.end]) {
+				if word.IsName() {
+					state = min(state, t.stateAt(m.offset+word.Column))
+				}
+			}
+		}
+		if state > m.state {
+			m.state, t.unsaved = state, true
+		}
+	}
 }

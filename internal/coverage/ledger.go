@@ -25,6 +25,8 @@ type Ledger struct {
 	scripts    map[string]func() *Script
 	remembered int
 	unsaved    map[*Script]bool
+	// latest holds the script that was last counted for a file. An exception may pass through one that has no new counts.
+	latest map[string]*Script
 	// runs is all that has been saved, if KeepRuns was called.
 	runs map[string]Record
 }
@@ -34,7 +36,7 @@ func NewLedger(project home.Project) *Ledger {
 	if project.Root == "" {
 		return nil
 	}
-	return &Ledger{files: projectFiles{Store: Store{project}}, scripts: map[string]func() *Script{}, unsaved: map[*Script]bool{}}
+	return &Ledger{files: projectFiles{Store: Store{project}}, scripts: map[string]func() *Script{}, unsaved: map[*Script]bool{}, latest: map[string]*Script{}}
 }
 
 // Compiled is a script that a page has compiled.
@@ -110,12 +112,25 @@ func (l *Ledger) tie(ctx context.Context, compiled Compiled, read func(context.C
 	return newScript(text, own), nil
 }
 
-// Count notes what the browser counted in a script. Thrown are the script's frames in the uncaught exceptions of the same period.
-func (l *Ledger) Count(script *Script, functions []Function, thrown []Position) {
+// Count notes what the browser counted in one period. An exception may pass from one script to another, so they come together.
+func (l *Ledger) Count(period []Counted) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if script.count(functions, thrown); script.unsaved {
-		l.unsaved[script] = true
+	var all []*tally
+	isCounted := map[*Script]bool{}
+	for _, counted := range period {
+		all, isCounted[counted.Script], l.latest[counted.Script.files[0].path] = append(all, newTally(counted)), true, counted.Script
+	}
+	for _, script := range l.latest {
+		if !isCounted[script] {
+			all = append(all, newTally(Counted{Script: script}))
+		}
+	}
+	cutAtExceptions(all)
+	for _, t := range all {
+		if t.noteMarks(); t.unsaved {
+			l.unsaved[t.Script] = true
+		}
 	}
 }
 

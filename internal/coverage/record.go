@@ -23,8 +23,18 @@ type Line struct {
 // Point is the start of a part of a line.
 type Point struct {
 	Column int
-	Ran    bool
+	State  State
 }
+
+// State is how much is known of a point's runs. A later count can only raise it.
+type State int
+
+// The values of State. A point is in doubt if its block ran, and an exception that was caught may have skipped it.
+const (
+	NeverRan State = iota
+	InDoubt
+	Ran
+)
 
 func hashLines(content string) (hashes []uint64) {
 	for _, line := range Lines(content) {
@@ -58,23 +68,16 @@ func (r Record) add(other Record) {
 		}
 		points := slices.Concat(r[i].Points, other[from].Points)
 		// One place may be mapped several times, and has run if any of them has.
-		slices.SortFunc(points, func(a, b Point) int {
-			if a.Ran == b.Ran {
-				return a.Column - b.Column
-			} else if a.Ran {
-				return cmp.Or(a.Column-b.Column, -1)
-			}
-			return cmp.Or(a.Column-b.Column, 1)
-		})
+		slices.SortFunc(points, func(a, b Point) int { return cmp.Or(a.Column-b.Column, cmp.Compare(b.State, a.State)) })
 		r[i].Points = slices.CompactFunc(points, func(a, b Point) bool { return a.Column == b.Column })
 		r[i].Loaded = r[i].Loaded || other[from].Loaded
 	}
 }
 
-// RanAt judges a column by the point that it belongs to. The line must have one.
-func (l Line) RanAt(column int) bool {
+// StateAt judges a column by the point that it belongs to. The line must have one.
+func (l Line) StateAt(column int) State {
 	after, _ := slices.BinarySearchFunc(l.Points, column+1, func(p Point, column int) int { return p.Column - column })
-	return l.Points[max(after-1, 0)].Ran
+	return l.Points[max(after-1, 0)].State
 }
 
 // records gives what a script knows of each of its files.
@@ -85,7 +88,7 @@ func (s *Script) records() map[*version]Record {
 	}
 	for _, m := range s.marks {
 		line := &records[m.file][m.line]
-		line.Points = append(line.Points, Point{m.column, m.ran})
+		line.Points = append(line.Points, Point{m.column, m.state})
 	}
 	return records
 }

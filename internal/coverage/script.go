@@ -13,13 +13,15 @@ type Script struct {
 	// text is in Units.
 	text       string
 	lineStarts []int
-	tries      []try
 	files      []*version
 	// marks are in the order of their offsets.
 	marks []mark
 	// functions are all that the browser has ever named, since a later count leaves out those that did not run.
 	functions []Range
-	unsaved   bool
+	// own are those of the project's that have run, and handlers those of them that may have a throw or a catch.
+	own      map[Range]*function
+	handlers []*function
+	unsaved  bool
 }
 
 // version is a file as a script was built from it.
@@ -35,18 +37,17 @@ type mark struct {
 	end          int
 	file         *version
 	line, column int
-	ran          bool
+	state        State
 }
 
 // newScript takes originals that have their content, and their paths in the project.
 func newScript(text string, originals []source.Original) *Script {
-	s := &Script{text: Units(text), lineStarts: []int{0}, unsaved: true}
+	s := &Script{text: Units(text), lineStarts: []int{0}, own: map[Range]*function{}, unsaved: true}
 	for at := range len(s.text) {
 		if s.text[at] == '\n' {
 			s.lineStarts = append(s.lineStarts, at+1)
 		}
 	}
-	s.tries = findTries(s.text)
 	for _, original := range originals {
 		file := &version{original.Path, hashLines(*original.Content)}
 		s.files = append(s.files, file)

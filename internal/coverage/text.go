@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"agent-browser/internal/coverage/outline"
 )
 
 // Units writes each UTF-16 unit of a text as one byte, so that the offsets of the browser and of source maps index it.
@@ -32,10 +34,6 @@ func Lines(text string) []string {
 	return strings.Split(strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), "\n")
 }
 
-func isWordByte(b byte) bool {
-	return b == '_' || b == '$' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
-}
-
 // Word is a name, a number or one sign, and the column at which it starts.
 type Word struct {
 	Text   string
@@ -43,13 +41,13 @@ type Word struct {
 }
 
 // IsName is false for a sign.
-func (w Word) IsName() bool { return isWordByte(w.Text[0]) }
+func (w Word) IsName() bool { return outline.IsWordByte(w.Text[0]) }
 
 // Words splits a line that Units has written.
 func Words(line string) (words []Word) {
 	for at := 0; at < len(line); {
 		end := at + 1
-		for end < len(line) && isWordByte(line[at]) && isWordByte(line[end]) {
+		for end < len(line) && outline.IsWordByte(line[at]) && outline.IsWordByte(line[end]) {
 			end++
 		}
 		if line[at] > ' ' {

@@ -1,82 +1,124 @@
 package coverage
 
 import (
+	"slices"
 	"strings"
 
-	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/coverage/outline"
 )
 
-// The browser counts a block when it is entered, so the rest of a block that a call left by throwing would pass for run.
+// The browser counts a block when it is entered, so the rest of a block that an exception left would pass for run.
 // This file works out those parts. Pausing at each exception would be exact, but a paused page drops its input.
+//
+// An uncaught exception has a stack. One from a throw statement of the project's is followed up through the callers. Of any other we
+// know only the catch that ran, so all that its try block leads to is in doubt, unless a later counter shows that the code went on.
 
-// Longer blocks than this are not searched for their start.
-const longestTry = 20000
+const promiseCatch = ".catch("
 
-var (
-	catchClause = lazy.Regexp(`\}\s*catch\s*(\([^)]*\)\s*)?\{`)
-	endsInTry   = lazy.Regexp(`\btry\s*$`)
-)
-
-// try is a try block, from its opening brace to its closing one, and the start of its catch block.
-type try struct{ open, close, catch int }
-
-func findTries(text string) (tries []try) {
-	for _, clause := range catchClause().FindAllStringIndex(text, -1) {
-		for at, depth := clause[0], 0; at >= max(0, clause[0]-longestTry); at-- {
-			if depth += strings.Count(text[at:at+1], "}") - strings.Count(text[at:at+1], "{"); depth > 0 {
-				continue
-			}
-			if endsInTry().MatchString(text[max(0, at-80):at]) {
-				tries = append(tries, try{at, clause[0], clause[1] - 1})
-			}
-			break
-		}
-	}
-	return tries
+// cut is a part of a block that ran less often than the block was entered.
+type cut struct {
+	Range
+	isCertain bool
 }
 
-// statementEnd is where the statement ends that holds an offset, or the block if it has no end of its own.
-func statementEnd(text string, offset int) int {
-	for depth := 0; offset < len(text); offset++ {
-		switch text[offset] {
-		case '(', '[', '{':
-			depth++
-		case ')', ']':
-			depth--
-		case '}':
-			if depth--; depth < 0 {
-				return offset
+// exceptions are those of one period.
+type exceptions struct {
+	*calls
+	// thrown counts them for each throw statement, and unexplained for each catch, as long as their origin is not known.
+	thrown, unexplained map[site]int
+}
+
+func cutAtExceptions(tallies []*tally) {
+	e := exceptions{calls: &calls{tallies: tallies}, thrown: map[site]int{}, unexplained: map[site]int{}}
+	for _, t := range tallies {
+		for _, f := range t.handlers {
+			if len(t.ran) > 0 {
+				e.find(active{t, f})
 			}
-		case ';', '\n':
-			if depth <= 0 {
-				return offset
+		}
+		for _, frame := range t.uncaught {
+			e.followStack(t, t.offset(frame.Line, frame.Column))
+		}
+	}
+	for at, count := range e.thrown {
+		if count > 0 {
+			e.raise(at, count, true, map[site]bool{})
+		}
+	}
+	for at, count := range e.unexplained {
+		if count > 0 {
+			(&doubt{calls: e.calls, catcher: at, count: count, seen: map[active]bool{}}).spread()
+		}
+	}
+}
+
+func (e exceptions) find(f active) {
+	for _, statement := range f.statements() {
+		at := site{f, statement}
+		if at.Catch > 0 {
+			e.unexplained[at] += at.at(at.Catch)
+		} else if strings.HasPrefix(at.Text, "throw") && at.Has("throw") {
+			e.thrown[at] += at.count()
+		} else if _, handler, found := strings.Cut(at.Text, promiseCatch); found {
+			e.unexplained[at] += e.runsOfHandler(at, strings.TrimSpace(handler))
+		}
+	}
+}
+
+// runsOfHandler takes the text from a promise's handler to the end of its statement.
+func (e exceptions) runsOfHandler(at site, handler string) (runs int) {
+	if strings.HasPrefix(handler, string(outline.Nested)) {
+		return at.at(at.Statement.Start + strings.LastIndex(at.Text, handler))
+	}
+	name, _, _ := strings.Cut(handler, ")")
+	for _, t := range e.tallies {
+		for f := range t.ran {
+			if f.name != "" && f.name == name[strings.LastIndex(name, ".")+1:] {
+				runs += t.at(f.Start)
 			}
 		}
 	}
-	return offset
+	return runs
 }
 
-// cuts lists, for each block, the parts that were entered less often than it was, and by how much.
-func (s *Script) cuts(counts spans, thrown []Position) map[int][]Range {
-	cuts := map[int][]Range{}
-	for _, frame := range thrown {
-		at := s.offset(frame.Line, frame.Column)
-		block := counts.at(at).block
-		cuts[block] = append(cuts[block], Range{statementEnd(s.text, at), len(s.text), 1})
+func (e exceptions) followStack(t *tally, offset int) {
+	f := t.innermost(Range{Start: offset, End: offset})
+	if f == nil {
+		return
 	}
-	for _, t := range s.tries {
-		// The runs that seem to have reached the block's end, and were caught as well, left it at a call that we cannot name.
-		first, caught := counts.at(t.open), counts.at(t.catch).count
-		unexplained := min(caught, counts.at(t.close-1).count+caught-first.count)
-		call := strings.IndexByte(s.text[t.open:t.close], '(')
-		if caught == 0 || unexplained <= 0 || call < 0 {
+	if at := (site{active{t, f}, t.outline(f).At(offset)}); at.Statement != nil && !at.wentOn() {
+		at.cutAfter(offset, 1, true)
+		e.thrown[at]--
+		// It may have been caught, and thrown again.
+		e.unexplained[at.to(at.CaughtBy)]--
+	}
+}
+
+// raise follows an exception from the statement that it leaves to the one that catches it.
+func (e exceptions) raise(from site, count int, isCertain bool, seen map[site]bool) {
+	if from.CaughtBy != nil {
+		e.explain(from.to(from.CaughtBy), count, isCertain)
+		return
+	}
+	callers := slices.DeleteFunc(slices.Clone(e.callersOf(from.active)), func(at site) bool { return at.wentOn() || from.isAsync() && !at.waits() })
+	isCertain = isCertain && len(callers) == 1
+	for _, at := range callers {
+		if seen[at] {
 			continue
 		}
-		last := counts.at(t.close - 1).block
-		cut := Range{statementEnd(s.text, t.open+call), t.close, unexplained}
-		if cuts[first.block] = append(cuts[first.block], cut); last != first.block {
-			cuts[last] = append(cuts[last], cut)
+		if seen[at] = true; !from.isAsync() {
+			at.cutAfter(at.Statement.Start+max(0, strings.Index(at.Text, from.name+"(")), count, isCertain)
+		} else if strings.Contains(at.Text, promiseCatch) {
+			e.explain(at, count, isCertain)
+			continue
 		}
+		e.raise(at, count, isCertain, seen)
 	}
-	return cuts
+}
+
+// explain leaves a catch in doubt if the exception may have gone to another.
+func (e exceptions) explain(catcher site, count int, isCertain bool) {
+	if isCertain {
+		e.unexplained[catcher] -= count
+	}
 }

@@ -129,9 +129,13 @@ func (c *Collector) Leaving(t *chromium.Target) <-chan struct{} {
 	thrown := map[*script][]coverage.Position{}
 	c.inBackground(func() {
 		<-answered
+		var period []coverage.Counted
 		for _, counted := range answer() {
-			c.count(counted, known, thrown)
+			if s := c.find(counted, known); s != nil && s.tied() != nil {
+				period = append(period, coverage.Counted{Script: s.tied(), Functions: counted.Functions, Uncaught: thrown[s]})
+			}
 		}
+		c.Ledger.Count(period)
 	})
 	c.mu.Unlock()
 	t.TakeCounts(func(counts func() []chromium.Counts) {
@@ -146,18 +150,15 @@ func (c *Collector) Leaving(t *chromium.Target) <-chan struct{} {
 	return answered
 }
 
-func (c *Collector) count(counted chromium.Counts, known []map[int]*script, thrown map[*script][]coverage.Position) {
-	var s *script
+func (c *Collector) find(counted chromium.Counts, known []map[int]*script) (s *script) {
 	c.mu.Lock()
+	defer c.mu.Unlock()
 	for _, scripts := range known {
 		if other := scripts[counted.ScriptID]; s == nil && other != nil && other.URL == counted.URL {
 			s = other
 		}
 	}
-	c.mu.Unlock()
-	if s != nil && s.tied() != nil {
-		c.Ledger.Count(s.tied(), counted.Functions, thrown[s])
-	}
+	return s
 }
 
 // Collect brings all that has run so far to the ledger. It gives up on a page that does not answer before the context ends.

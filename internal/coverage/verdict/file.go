@@ -15,6 +15,7 @@ const (
 	notCode  outcome = ""
 	ran      outcome = "ran"
 	neverRan outcome = "never ran"
+	inDoubt  outcome = "in doubt"
 )
 
 // What each byte of a file is part of.
@@ -45,17 +46,18 @@ type file struct {
 	starts         []int
 	parts          []byte
 	tokens         tokens
+	defaults       defaults
 	tags           []tag
 }
 
 func parse(path, content string) *file {
-	f := &file{path: path, written: coverage.Lines(content), lines: coverage.Lines(coverage.Units(content))}
+	f := &file{path: path, defaults: defaults{}, written: coverage.Lines(content), lines: coverage.Lines(coverage.Units(content))}
 	f.text = strings.Join(f.lines, "\n")
 	for at, line := 0, 0; line < len(f.lines); at, line = at+len(f.lines[line])+1, line+1 {
 		f.starts = append(f.starts, at)
 	}
 	if f.parts = slices.Repeat([]byte{inScript}, len(f.text)); isScript(path) {
-		f.tokens = tokensOf(f.text, path)
+		f.addScript(f.text, path)
 		return f
 	}
 	f.part(0, len(f.text), inMarkup)
@@ -73,13 +75,18 @@ func parse(path, content string) *file {
 			f.part(at[6], at[7], inScript)
 			// Blank lines and spaces keep the script in its place.
 			start := f.placeOf(at[6])
-			f.tokens = append(f.tokens, tokensOf(strings.Repeat("\n", start.line)+strings.Repeat(" ", start.column)+body, "script.ts")...)
+			f.addScript(strings.Repeat("\n", start.line)+strings.Repeat(" ", start.column)+body, "script.ts")
 		}
 	}
 	if isComponent(path) {
 		f.tags = f.findTags()
 	}
 	return f
+}
+
+func (f *file) addScript(script, path string) {
+	f.tokens = append(f.tokens, tokensOf(script, path)...)
+	f.defaults.add(script, path)
 }
 
 func (f *file) part(start, end int, kind byte) {
@@ -115,16 +122,16 @@ func (f *file) judgeLine(record coverage.Record, line int, words []coverage.Word
 		if part == neverRan {
 			return neverRan
 		}
-		if part != notCode && (whole == notCode || whole == ran) {
+		if part != notCode && (whole == notCode || whole == ran) || part == inDoubt {
 			whole = part
 		}
+	}
+	if whole == ran && f.changesDefault(line, words) {
+		return defaultValues
 	}
 	return whole
 }
 
-func ranIf(hasRun bool) outcome {
-	if hasRun {
-		return ran
-	}
-	return neverRan
+func outcomeOf(state coverage.State) outcome {
+	return map[coverage.State]outcome{coverage.NeverRan: neverRan, coverage.InDoubt: inDoubt, coverage.Ran: ran}[state]
 }

@@ -21,14 +21,14 @@ func LCOV(store coverage.Store, ledger *coverage.Ledger) []byte {
 		f, counts := parse(path, content), map[outcome]int{}
 		for number, line := range f.lines {
 			for _, word := range slices.DeleteFunc(coverage.Words(line), func(word coverage.Word) bool { return !word.IsName() }) {
-				if result := f.judgeLine(record, number, []coverage.Word{word}); result == ran || result == neverRan {
+				if result := f.judgeLine(record, number, []coverage.Word{word}); result == ran || result == neverRan || result == inDoubt {
 					counts[result]++
 					fmt.Fprintf(&out, "DA:%d,%d\n", number+1, map[outcome]int{ran: 1}[result])
 					break
 				}
 			}
 		}
-		fmt.Fprintf(&out, "LF:%d\nLH:%d\nend_of_record\n", counts[ran]+counts[neverRan], counts[ran])
+		fmt.Fprintf(&out, "LF:%d\nLH:%d\nend_of_record\n", counts[ran]+counts[neverRan]+counts[inDoubt], counts[ran])
 	})
 	return out.Bytes()
 }

@@ -56,18 +56,18 @@ func (f *file) judgeMarkup(record coverage.Record, at place) outcome {
 			around = t
 		}
 	}
-	var evidence []bool
+	var evidence []coverage.State
 	start := f.placeOf(around.start)
 	isCondition := inCondition().MatchString(f.lines[at.line][:at.column])
 	if point, ok := lastPoint(record[at.line], 0, at.column); ok && start.compare(place{at.line, point.Column}) <= 0 && (isCondition || f.isInExpression(at)) {
-		evidence = append(evidence, point.Ran)
+		evidence = append(evidence, point.State)
 	}
 	if point, ok := lastPoint(record[start.line], start.column, start.column+1); ok && !around.isBlock && !isCondition {
-		evidence = append(evidence, point.Ran)
+		evidence = append(evidence, point.State)
 	}
 	switch {
 	case evidence != nil:
-		return ranIf(!slices.Contains(evidence, false))
+		return outcomeOf(slices.Min(evidence))
 	case isCondition || around == (tag{}) || start.column == 0 && strings.HasPrefix(f.text[around.start:], "<template>"):
 		// The keywords of a condition are judged with it, and what stands in no element or block runs with the component.
 		return notCode

@@ -9,7 +9,6 @@ import (
 
 	"agent-browser/internal/base/lazy"
 	"agent-browser/internal/coverage"
-	"agent-browser/internal/source"
 )
 
 var (
@@ -29,17 +28,7 @@ type tokens []token
 
 // tokensOf compiles a script to learn what in it is code. Of one that does not compile, every word is.
 func tokensOf(script, path string) (all tokens) {
-	loader := api.LoaderJSX
-	if strings.HasSuffix(path, ".tsx") {
-		loader = api.LoaderTSX
-	} else if strings.HasSuffix(path, "ts") {
-		loader = api.LoaderTS
-	}
-	compiled := api.Transform(script, api.TransformOptions{
-		Loader: loader, JSX: api.JSXPreserve, MinifyWhitespace: true, LegalComments: api.LegalCommentsNone, Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
-		Sourcefile: "source", Charset: api.CharsetUTF8, TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
-	})
-	mappings, err := source.Mappings(compiled.Map)
+	code, mappings, err := compile(script, path, api.JSXPreserve)
 	if err != nil {
 		words, _ := wordsOf(coverage.Lines(script))
 		for _, word := range words {
@@ -47,16 +36,11 @@ func tokensOf(script, path string) (all tokens) {
 		}
 		return all
 	}
-	code := coverage.Units(string(compiled.Code))
-	starts := []int{0}
-	for line := range strings.Lines(code) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
 	end := len(code)
 	for _, m := range slices.Backward(mappings) {
-		start := min(starts[m.Line]+m.Column, end)
+		start := min(m.offset, end)
 		// A line of a template string is mapped to the string's start.
-		if at := (place{m.SourceLine, m.SourceColumn}); len(all) > 0 && all[len(all)-1].place == at {
+		if at := m.place; len(all) > 0 && all[len(all)-1].place == at {
 			all[len(all)-1].code = code[start:end] + all[len(all)-1].code
 		} else {
 			all = append(all, token{at, code[start:end]})
@@ -103,9 +87,9 @@ func (f *file) judgeScript(record coverage.Record, at place, word coverage.Word)
 	case !line.Loaded:
 		return neverRan
 	case len(record[start.line].Points) > 0:
-		return ranIf(record[start.line].RanAt(start.column))
+		return outcomeOf(record[start.line].StateAt(start.column))
 	case len(line.Points) > 0:
-		return ranIf(line.RanAt(at.column))
+		return outcomeOf(line.StateAt(at.column))
 	case rewritten().MatchString(f.lines[start.line]):
 		return ran
 	case acts().MatchString(f.lines[start.line]):
@@ -114,7 +98,7 @@ func (f *file) judgeScript(record coverage.Record, at place, word coverage.Word)
 	// The line goes on with what an earlier one began.
 	for earlier := start.line - 1; earlier >= 0; earlier-- {
 		if points := record[earlier].Points; len(points) > 0 {
-			return ranIf(points[len(points)-1].Ran)
+			return outcomeOf(points[len(points)-1].State)
 		} else if rewritten().MatchString(f.lines[earlier]) {
 			return ran
 		} else if acts().MatchString(f.lines[earlier]) {

@@ -42,12 +42,17 @@ type Stretch struct {
 	Line    int    `json:"line"`
 	EndLine int    `json:"endLine"`
 	Text    string `json:"text"`
+	// InDoubt means that its block ran, and that an exception which the app caught may have come before it or after it.
+	InDoubt bool `json:"inDoubt,omitempty"`
 }
 
 func (s Stretch) String() string {
 	place := fmt.Sprint(s.File, ":", s.Line)
 	if s.EndLine > s.Line {
 		place += fmt.Sprint("-", s.EndLine)
+	}
+	if s.InDoubt {
+		s.Text += "  (not certain: a caught exception may have skipped it)"
 	}
 	return text.OneLine(place + "  " + s.Text)
 }
@@ -123,9 +128,9 @@ func (v *Verdict) judge(f *file, record coverage.Record, changed [][]coverage.Wo
 			extends = extends && (len(words) > 0 || onlyCloses().MatchString(f.lines[line]))
 		case ran:
 			v.Ran, extends = v.Ran+1, false
-		case neverRan:
-			if !extends {
-				v.NeverRan = append(v.NeverRan, Stretch{File: f.path, Line: line + 1, Text: text.Clip(strings.TrimSpace(f.written[line]), longestText)})
+		case neverRan, inDoubt:
+			if !extends || v.NeverRan[len(v.NeverRan)-1].InDoubt != (outcome == inDoubt) {
+				v.NeverRan = append(v.NeverRan, Stretch{File: f.path, Line: line + 1, Text: text.Clip(strings.TrimSpace(f.written[line]), longestText), InDoubt: outcome == inDoubt})
 			}
 			v.NeverRan[len(v.NeverRan)-1].EndLine, extends = line+1, true
 		default:
