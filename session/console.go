@@ -20,6 +20,7 @@ func (t *Tab) onLogged(source *chromium.Target, logged chromium.Logged) {
 	message := &journal.Message{
 		Stamp: t.stamp(), Level: logged.Level, Text: text.Clip(logged.Text, journal.LongestText), Frames: logged.Frames, Source: logged.Script, Thrown: logged.Thrown,
 	}
+	s.Counts.Logged(source, logged)
 	sampled := s.journal.AddMessage(message)
 	if message.Level == "warning" && !strings.HasPrefix(message.Text, "[HMR] ") {
 		s.events.Warnings++

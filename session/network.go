@@ -87,7 +87,7 @@ func (t *Tab) onNetworkEvent(source *chromium.Target, event chromium.Event) {
 		f.report()
 		f.end()
 	case chromium.SocketCreated:
-		t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"}).connect(hmr.KindOfSocket(e.URL, e.Opener))
+		t.track(source, e.ID, &journal.Request{Method: http.MethodGet, URL: e.URL, Type: "WebSocket"}).connect(t.dev.NoteSocket(e.URL, e.Opener))
 	case chromium.SocketOpened:
 		with(e.ID, func(f *flight) {
 			f.Status = e.Status

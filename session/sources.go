@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"time"
 
@@ -114,5 +115,5 @@ func (t *appScripts) MapOf(ctx context.Context, script string) string {
 }
 
 func (t *appScripts) Fetch(ctx context.Context, address string) (string, error) {
-	return source.Read(address, cmp.Or(t.pageURL, t.Location().URL), t.session.Browser.Options().Root, func() ([]byte, error) { return t.download(ctx, address) })
+	return source.Read(address, cmp.Or(t.pageURL, t.Location().URL), t.session.Browser.Options().Root, func() ([]byte, error) { return t.ask(ctx, http.MethodGet, address) })
 }

@@ -8,7 +8,6 @@ import (
 	"agent-browser/internal/base/saves"
 	"agent-browser/session"
 	"agent-browser/session/edits"
-	"agent-browser/session/hmr"
 )
 
 const (
@@ -19,6 +18,7 @@ const (
 	// A page that never rests is given this many gaps to draw an update.
 	mostGaps       = 4
 	rebuildRecheck = 5 * time.Millisecond
+	rebuilding     = "the dev server's rebuild"
 )
 
 // Rebuild waits until the current tab runs the code that is saved now. It returns what is still under way at the limit, or "".
@@ -33,6 +33,8 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 	saved := tab.Edits.Unjudged(watcher)
 	due := slices.Clone(saved)
 	s.Cache.EmptyAfterSaves(ctx, saved)
+	// A server that builds in silence is asked, and may then be expected to speak until some time.
+	var asked, expected time.Time
 	for drawn, helped := (time.Time{}), false; ; {
 		now, isLoading := tab.DevServer()
 		lastSign := now.Spoke
@@ -40,12 +42,15 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 			lastSign = now.Busy
 		}
 		switch {
-		case now.Building:
-			pending = "the dev server's rebuild"
+		case now.Building || asked.After(now.Spoke) && time.Now().Before(expected):
+			pending = rebuilding
 		case isLoading:
 			pending = "the page's update"
-		case now.Document != "" && isDue(due, now):
+		case now.Document != "" && now.IsDue(due):
 			pending = "the dev server's answer to a save"
+		case !asked.After(now.Spoke) && now.MayBeBuilding(due) != nil:
+			pending, asked = rebuilding, time.Now()
+			expected = tab.EditedPage(ctx).ExpectBuild(ctx, now.MayBeBuilding(due))
 		case (len(saved) > 0 || pending != "") && time.Since(lastSign) < drawLimit && lastSign.After(drawn) && ctx.Err() == nil:
 			drawn = lastSign
 			awaitDrawing(ctx, s)
@@ -60,17 +65,6 @@ func Rebuild(ctx context.Context, s *session.Session, watcher *saves.Watcher, li
 			return pending
 		}
 	}
-}
-
-// isDue says whether the dev server may yet notice a save.
-func isDue(saved []saves.Save, dev hmr.Server) bool {
-	for _, save := range saved {
-		isUnanswered := dev.Noticed().Before(save.At.Add(-hmr.NoticeLead)) || dev.MayBuildAgain(saved[0].At, save.At)
-		if isUnanswered && time.Since(save.At) < dev.NoticeLimit(save.Path) {
-			return true
-		}
-	}
-	return false
 }
 
 // touchMisbuilt has the dev server read again the files that it built from other text, and counts them as saved just now.

@@ -3,7 +3,6 @@ package coverage
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"agent-browser/internal/base/lazy"
 )
@@ -80,7 +79,7 @@ func (c *calls) callees(at site) []active {
 	above := map[active]bool{}
 	c.climb(at.active, above)
 	for _, f := range c.ran {
-		if isComponent := strings.IndexFunc(f.name, unicode.IsUpper) == 0; len(c.callers[f]) == 0 && !above[f] && !isComponent && !f.isTopLevel {
+		if len(c.callers[f]) == 0 && !above[f] && !f.isComponent() && !f.isTopLevel {
 			found = append(found, f)
 		}
 	}

@@ -71,16 +71,16 @@ func (f spans) at(offset int) span {
 type Counted struct {
 	Script    *Script
 	Functions []Function
-	// Uncaught are the script's frames in the uncaught exceptions of that period.
-	Uncaught []Position
+	// Stacks are the script's frames in those exceptions of the period that were uncaught or logged.
+	Stacks []Position
 }
 
 // tally is one script in one period.
 type tally struct {
 	*Script
-	counts   spans
-	uncaught []Position
-	ran      map[*function]bool
+	counts spans
+	stacks []Position
+	ran    map[*function]bool
 	// cuts lists, for each block, the parts that an exception skipped.
 	cuts   map[int][]cut
 	passes map[*outline.Statement]int
@@ -88,7 +88,7 @@ type tally struct {
 
 func newTally(counted Counted) *tally {
 	s := counted.Script
-	t := &tally{Script: s, counts: flatten(nil), uncaught: counted.Uncaught, ran: map[*function]bool{}, cuts: map[int][]cut{}, passes: map[*outline.Statement]int{}}
+	t := &tally{Script: s, counts: flatten(nil), stacks: counted.Stacks, ran: map[*function]bool{}, cuts: map[int][]cut{}, passes: map[*outline.Statement]int{}}
 	functions := slices.DeleteFunc(counted.Functions, func(f Function) bool { return len(f.Ranges) == 0 })
 	if len(functions) == 0 {
 		return t

@@ -3,6 +3,7 @@ package coverage
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"agent-browser/internal/coverage/outline"
 )
@@ -16,6 +17,8 @@ type function struct {
 	nested []Range
 	parsed *outline.Outline
 }
+
+func (f *function) isComponent() bool { return strings.IndexFunc(f.name, unicode.IsUpper) == 0 }
 
 // learn notes a function that has run. The browser names the functions in it at the same time.
 func (s *Script) learn(counted Function) *function {

@@ -10,7 +10,7 @@ import (
 // The browser counts a block when it is entered, so the rest of a block that an exception left would pass for run.
 // This file works out those parts. Pausing at each exception would be exact, but a paused page drops its input.
 //
-// An uncaught exception has a stack. One from a throw statement of the project's is followed up through the callers. Of any other we
+// An exception that is uncaught or logged has a stack. One from a throw statement of the project's is followed up through the callers. Of any other we
 // know only the catch that ran, so all that its try block leads to is in doubt, unless a later counter shows that the code went on.
 
 const promiseCatch = ".catch("
@@ -36,10 +36,8 @@ func cutAtExceptions(tallies []*tally) {
 				e.find(active{t, f})
 			}
 		}
-		for _, frame := range t.uncaught {
-			e.followStack(t, t.offset(frame.Line, frame.Column))
-		}
 	}
+	e.followStacks()
 	for at, count := range e.thrown {
 		if count > 0 {
 			e.raise(at, count, true, map[site]bool{})
@@ -81,15 +79,29 @@ func (e exceptions) runsOfHandler(at site, handler string) (runs int) {
 	return runs
 }
 
-func (e exceptions) followStack(t *tally, offset int) {
-	f := t.innermost(Range{Start: offset, End: offset})
-	if f == nil {
-		return
+func (e exceptions) followStacks() {
+	type frame struct {
+		site
+		offset int
 	}
-	if at := (site{active{t, f}, t.outline(f).At(offset)}); at.Statement != nil && !at.wentOn() {
-		at.cutAfter(offset, 1, true)
-		e.thrown[at]--
-		// It may have been caught, and thrown again.
+	var frames []frame
+	for _, t := range e.tallies {
+		for _, position := range t.stacks {
+			offset := t.offset(position.Line, position.Column)
+			if f := t.innermost(Range{Start: offset, End: offset}); f != nil {
+				if at := (site{active{t, f}, t.outline(f).At(offset)}); at.Statement != nil && !at.wentOn() {
+					frames = append(frames, frame{at, offset})
+				}
+			}
+		}
+	}
+	// React renders a component that threw again, and tells of only one of the exceptions.
+	mayRepeat := slices.ContainsFunc(frames, func(at frame) bool { return at.isComponent() })
+	for _, at := range frames {
+		if at.cutAfter(at.offset, 1, true); mayRepeat {
+			at.cutAfter(at.offset, max(0, at.count()-at.passed()-1), false)
+		}
+		e.thrown[at.site]--
 		e.unexplained[at.to(at.CaughtBy)]--
 	}
 }

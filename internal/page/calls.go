@@ -78,9 +78,9 @@ type Calls struct {
 	Boxes func(ctx context.Context, ids []int) ([]Box, error)
 	// FrameOrigin is where a frame element's viewport begins.
 	FrameOrigin func(ctx context.Context, id int) (Point, error)
-	// PrepareForScreenshot hides the caret and the toolbars of dev servers, and returns how far the page is scrolled.
-	PrepareForScreenshot func(ctx context.Context) (Point, error)
-	// EndScreenshot shows them again.
+	// PrepareForScreenshot hides the caret and the toolbars of dev servers.
+	PrepareForScreenshot func(ctx context.Context) (Scene, error)
+	// EndScreenshot shows them again, and scrolls a drawing back.
 	EndScreenshot func(ctx context.Context) error
 	// BeginUnfolding finds the page's main pane, and notes where both are scrolled to. ScrollBack returns there.
 	BeginUnfolding func(ctx context.Context) (Extent, error)

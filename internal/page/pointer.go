@@ -74,3 +74,10 @@ type Scroller struct {
 	Shown  int `json:"shown"`
 	Unseen int `json:"unseen"`
 }
+
+// Scene is a page that is ready for a screenshot.
+type Scene struct {
+	Scroll Point `json:"scroll"`
+	// Drawing is the whole of a document that has no body, such as an SVG file.
+	Drawing *Box `json:"drawing,omitempty"`
+}

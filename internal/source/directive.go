@@ -15,7 +15,8 @@ func Directive(script string) string {
 		return ""
 	}
 	reference, _, _ := strings.Cut(script[at+len(directive):], "\n")
-	return strings.TrimSpace(reference)
+	// That of a style sheet is a block comment.
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(reference), "*/"))
 }
 
 // inlineContent decodes a data URL. What is broken comes out as no valid map.

@@ -132,7 +132,7 @@ func (c *Collector) Leaving(t *chromium.Target) <-chan struct{} {
 		var period []coverage.Counted
 		for _, counted := range answer() {
 			if s := c.find(counted, known); s != nil && s.tied() != nil {
-				period = append(period, coverage.Counted{Script: s.tied(), Functions: counted.Functions, Uncaught: thrown[s]})
+				period = append(period, coverage.Counted{Script: s.tied(), Functions: counted.Functions, Stacks: thrown[s]})
 			}
 		}
 		c.Ledger.Count(period)

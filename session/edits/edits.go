@@ -2,68 +2,18 @@
 package edits
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/saves"
-	"agent-browser/internal/source"
 	"agent-browser/session/hmr"
-	"agent-browser/session/journal"
 	"agent-browser/session/recent"
 )
-
-// Page is a tab's document as it is now.
-type Page struct {
-	Root, Document string
-	Dev            hmr.Server
-	// LastLoad finds its latest request that may have been for a file.
-	LastLoad func(file string) (journal.Request, bool)
-	// Download asks the server for a URL again.
-	Download func(ctx context.Context, address string) ([]byte, error)
-}
-
-// isOutdated makes sure that the page holds other content than a file now has.
-func (p Page) isOutdated(ctx context.Context, save saves.Save, loaded journal.Request) bool {
-	now, err := files.Read(filepath.Join(p.Root, save.Path), source.LargestScript)
-	if err != nil || loaded.ReadBody == nil {
-		return false
-	}
-	held, err := loaded.ReadBody(ctx)
-	if err == nil && bytes.Equal(held, now) {
-		return false
-	}
-	if loaded.Started.After(save.At.Add(-hmr.NoticeLead)) {
-		built, known := source.BuiltFrom(string(held))
-		return known && len(built) < len(bytes.TrimSpace(now)) && bytes.HasPrefix(now, []byte(built))
-	}
-	// Another file's URL may end the same way.
-	if strings.HasPrefix(loaded.URL, "file:") {
-		return true
-	}
-	served, err := p.Download(ctx, loaded.URL)
-	return err == nil && bytes.Equal(served, now)
-}
-
-// IsMisbuilt says whether Vite built a file from other text than it now has. It can read one that is half written, and it misses a
-// save that closely follows another.
-func (p Page) IsMisbuilt(ctx context.Context, file string) bool {
-	loaded, isUsed := p.LastLoad(file)
-	isPart := strings.Contains(loaded.URL, "type=")
-	if p.Dev.Kind != hmr.Vite || p.Dev.Document == "" || p.Dev.Failure != nil || !isUsed || loaded.ReadBody == nil || isPart {
-		return false
-	}
-	now, err := files.ReadText(filepath.Join(p.Root, file), source.LargestScript)
-	held, _ := loaded.ReadBody(ctx) // no body, no map
-	built, known := source.BuiltFrom(string(held))
-	return err == nil && known && !slices.Equal(strings.Fields(strings.TrimPrefix(built, "\uFEFF")), strings.Fields(string(now)))
-}
 
 // Tracker follows the saved files that concern one tab. It never waits, or calls out, while it holds its lock.
 type Tracker struct {
@@ -127,7 +77,7 @@ func (t *Tracker) NoteOldInCache(address, document string) {
 // Judge follows the wait for a rebuild.
 func (t *Tracker) Judge(ctx context.Context, p Page, saved []saves.Save) {
 	for _, save := range saved {
-		loaded, isUsed := p.LastLoad(save.Path)
+		loaded, isUsed := p.lastLoad(save.Path)
 		isSource := !p.Dev.Writes(save.Path)
 		isUpdated := isSource && p.Dev.Applied(save.Path, save.At, isUsed) && files.Exists(filepath.Join(p.Root, save.Path))
 		isStale := isSource && isUsed && p.isOutdated(ctx, save, loaded)
@@ -150,7 +100,7 @@ func (t *Tracker) Take(p Page) (updated, stale []string) {
 	var known []staleFile
 	t.locked(func() { updated, known, t.updated = t.updated, slices.Clone(t.stale), nil })
 	for _, file := range known {
-		if loaded, _ := p.LastLoad(file.path); (file.isURL || loaded.ID == file.request) && file.document == p.Document {
+		if loaded, _ := p.lastLoad(file.path); (file.isURL || loaded.ID == file.request) && file.document == p.Document {
 			stale = recent.Append(stale, file.path)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agent-browser/internal/base/lazy"
+	"agent-browser/internal/base/saves"
 	"agent-browser/internal/base/text"
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/page"
@@ -19,10 +20,10 @@ const (
 	NoticeLead = 20 * time.Millisecond
 	// LongestNotice is how much later it may speak of one.
 	LongestNotice = 1500 * time.Millisecond
-	// longestSilentBuild takes its place for a bundler that speaks only when its build has ended.
-	longestSilentBuild = 4 * time.Second
-	// secondBuild is how long such a bundler gets for another build, when the one that ended may have begun before a save.
-	secondBuild = 700 * time.Millisecond
+	// unprovenBuild takes its place under Angular, where only a source map can show that a build is still to come.
+	unprovenBuild = 4 * time.Second
+	// SecondBuild is how long a bundler that speaks only at the end of a build gets for another, when the one that ended may have begun before a save.
+	SecondBuild = 700 * time.Millisecond
 )
 
 var (
@@ -52,6 +53,8 @@ type Server struct {
 	// Document is the one that opened the socket, or "" where there is none.
 	Document string
 	Kind     Kind
+	// Bundle is the script that opened a socket of Rsbuild's or Parcel's.
+	Bundle   string
 	Building bool
 	// Failure is what it said of a build that failed and has not been fixed, and FailedAt when the first such build ended.
 	Failure  *page.BuildError
@@ -66,14 +69,16 @@ type Server struct {
 	Busy time.Time
 }
 
-// KindOfSocket knows a dev server's socket by its URL, or by the script that opened it.
-func KindOfSocket(address, opener string) Kind {
+// NoteSocket knows a dev server's socket by its URL, or by the script that opened it.
+func (s *Server) NoteSocket(address, opener string) Kind {
 	switch {
 	case strings.Contains(address, "/rsbuild-hmr"):
+		s.Bundle = opener
 		return Rsbuild
 	case nextSocket().MatchString(address):
 		return Webpack
 	case bareOrigin().MatchString(address) && parcelBundle().MatchString(opener):
+		s.Bundle = opener
 		return Parcel
 	}
 	return None
@@ -114,8 +119,8 @@ func (s Server) Writes(file string) bool {
 	return s.Kind == Parcel && strings.Contains("/"+file, "/dist/")
 }
 
-// Noticed is when it last showed that it knew of a save. The end of a build shows less than its start, since it may be an earlier save's.
-func (s Server) Noticed() time.Time {
+// noticed is when it last showed that it knew of a save. The end of a build shows less than its start, since it may be an earlier save's.
+func (s Server) noticed() time.Time {
 	if s.Began.IsZero() {
 		return s.Spoke
 	}
@@ -126,10 +131,31 @@ func (s Server) buildsSilently() bool {
 	return s.Kind == Angular || s.Kind == Rsbuild || s.Kind == Parcel
 }
 
-// MayBuildAgain says whether its last result may be that of an earlier save, since it was busy with one at about that time.
-func (s Server) MayBuildAgain(firstSave, savedAt time.Time) bool {
-	wasBusy := savedAt.Sub(firstSave) > NoticeLead || savedAt.Sub(s.DeliveredBefore) < LongestNotice
-	return s.buildsSilently() && wasBusy && s.Delivered.After(savedAt.Add(-NoticeLead)) && time.Since(s.Delivered) < secondBuild
+func (s Server) isUnanswered(savedAt time.Time) bool {
+	return s.noticed().Before(savedAt.Add(-NoticeLead))
+}
+
+// wasBusy says whether its last result may be that of an earlier save, since it was building one at about that time.
+func (s Server) wasBusy(firstSave, savedAt time.Time) bool {
+	return s.buildsSilently() && (savedAt.Sub(firstSave) > NoticeLead || savedAt.Sub(s.DeliveredBefore) < LongestNotice)
+}
+
+// IsDue says whether it may yet speak of one of some saves, which are in the order of time.
+func (s Server) IsDue(saved []saves.Save) bool {
+	return slices.ContainsFunc(saved, func(save saves.Save) bool {
+		mayBuildAgain := s.wasBusy(saved[0].At, save.At) && time.Since(s.Delivered) < SecondBuild
+		return (s.isUnanswered(save.At) || mayBuildAgain) && time.Since(save.At) < s.noticeLimit(save.Path)
+	})
+}
+
+// MayBeBuilding lists the files that it may be building without having said so.
+func (s Server) MayBeBuilding(saved []saves.Save) (files []string) {
+	for _, save := range saved {
+		if s.Document != "" && s.buildsSilently() && s.noticeLimit(save.Path) > 0 && (s.isUnanswered(save.At) || s.wasBusy(saved[0].At, save.At) && s.Failure == nil) {
+			files = append(files, save.Path)
+		}
+	}
+	return files
 }
 
 // Applied says whether it has given the page a saved file. Only Vite has the page fetch each file by its name.
@@ -138,12 +164,12 @@ func (s Server) Applied(file string, savedAt time.Time, isFetched bool) bool {
 	return isWebSource(file) && s.Delivered.After(savedAt) && s.Failure == nil && (s.Kind != Vite || isFetched || s.Reloaded.After(savedAt))
 }
 
-// NoticeLimit is how long a dev server may take to speak of a saved file. It is 0 for a log or a database, which an app writes all the time.
-func (s Server) NoticeLimit(file string) time.Duration {
+// noticeLimit is how long a dev server may take to speak of a saved file. It is 0 for a log or a database, which an app writes all the time.
+func (s Server) noticeLimit(file string) time.Duration {
 	switch {
 	case s.Writes(file):
-	case isWebSource(file) && s.buildsSilently():
-		return longestSilentBuild
+	case isWebSource(file) && s.Kind == Angular:
+		return unprovenBuild
 	case isWebSource(file):
 		return LongestNotice
 	case slices.Contains(importable, path.Ext(file)):

@@ -1,14 +1,17 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/home"
@@ -20,6 +23,7 @@ import (
 	"agent-browser/internal/page"
 	"agent-browser/internal/report"
 	"agent-browser/internal/target"
+	"agent-browser/session"
 	"agent-browser/state"
 )
 
@@ -158,11 +162,12 @@ func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) (da
 	if err != nil {
 		return nil, corner, err
 	}
-	scroll, err := top.PrepareForScreenshot(ctx)
+	scene, err := top.PrepareForScreenshot(ctx)
 	if err != nil {
 		return nil, corner, err
 	}
 	defer func() { _ = top.EndScreenshot(ctx) }() // a page that has gone hides nothing
+	scroll := scene.Scroll
 	shot := driver.Shot{FullPage: s.FullPage || c.Settings.Screenshot.FullPage, Quality: quality, Reveals: s.Reveal}
 	if s.Target != "" {
 		if shot.Clip, err = boxOf(ctx, c, s.Target); err != nil {
@@ -178,7 +183,7 @@ func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) (da
 		corner = page.Point{X: -scroll.X, Y: -scroll.Y}
 	}
 	if !s.Annotate {
-		data, err = tab.Screenshot(ctx, shot)
+		data, err = capture(ctx, c, tab, scene, shot)
 		return data, corner, err
 	}
 	labels, err := view.Labels(ctx, shot.FullPage)
@@ -186,7 +191,7 @@ func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) (da
 		return nil, corner, err
 	}
 	shot.Quality = 0
-	data, err = tab.Screenshot(ctx, shot)
+	data, err = capture(ctx, c, tab, scene, shot)
 	if err != nil {
 		return nil, corner, err
 	}
@@ -194,6 +199,27 @@ func (s *Screenshot) take(ctx context.Context, c *command.Call, quality int) (da
 	click.Y -= scroll.Y
 	data, err = annotate(data, quality, corner, labels, click, clicked)
 	return data, corner, err
+}
+
+// capture enlarges the viewport for the whole of a drawing, since Playwright measures a page by its body, and would wait for one.
+func capture(ctx context.Context, c *command.Call, tab *session.Tab, scene page.Scene, shot driver.Shot) (data []byte, err error) {
+	if scene.Drawing == nil || !shot.FullPage {
+		return tab.Screenshot(ctx, shot)
+	}
+	size, width, height := c.Session().Browser.Options(), int(math.Ceil(scene.Drawing.Width)), int(math.Ceil(scene.Drawing.Height))
+	if max(width, height) > actions.LargestViewport {
+		return nil, fault.New(fault.LimitExceeded, "the drawing is %dx%d px, and the limit is %d", width, height, actions.LargestViewport).WithHint("scroll it, and leave out --full-page")
+	}
+	defer func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.Limit)
+		defer cancel()
+		err = cmp.Or(err, tab.Resize(ctx, size.Width, size.Height))
+	}()
+	if err := tab.Resize(ctx, width, height); err != nil {
+		return nil, err
+	}
+	shot.FullPage = false
+	return tab.Screenshot(ctx, shot)
 }
 
 func boxOf(ctx context.Context, c *command.Call, written string) (*page.Box, error) {

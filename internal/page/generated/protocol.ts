@@ -130,7 +130,7 @@ export interface Calls {
   defects: (id: number) => Defect[] | Promise<Defect[]>;
   boxes: (ids: number[] | null) => Box[] | Promise<Box[]>;
   frameOrigin: (id: number) => Point | Promise<Point>;
-  prepareForScreenshot: () => Point | Promise<Point>;
+  prepareForScreenshot: () => Scene | Promise<Scene>;
   endScreenshot: () => void | Promise<void>;
   beginUnfolding: () => Extent | Promise<Extent>;
   scrollBack: () => void | Promise<void>;
@@ -440,6 +440,11 @@ export interface Response {
 export interface Resting {
   margins: Record<string, number>;
   colors: string;
+}
+
+export interface Scene {
+  scroll: Point;
+  drawing?: Box;
 }
 
 export interface Scroller {

@@ -3,9 +3,9 @@
 if(w.has(e.tag)&&(!r||e.flags&y)&&d(n,()=>({name:x(n),file:i?.fileName??"",stack:s?.stack??""})),e.child!==r?.child)for(let c=e.child;c;c=c.sibling)o.push(c)}}function f(t){let o=Object.keys(t).find(r=>r.
 startsWith("__reactContainer$")),e=o&&Reflect.get(t,o)?.stateNode;if(!e||g.has(e))return;g.add(e);let{current:n}=e;m||="_debugOwner"in n,Object.defineProperty(e,"current",{get:()=>n,set(r){R(n=r)}}),a.
 push(()=>Object.defineProperty(e,"current",{value:n,writable:!0}))}function h(t){for(let r of[document,...t])f(r);let{prototype:o}=EventTarget,e=o.addEventListener,n=new Proxy(e,{apply(r,i,s){return s[0]===
-"compositionend"&&i instanceof Node&&f(i),Reflect.apply(r,i,s)}});o.addEventListener=n,a.push(()=>o.addEventListener===n&&(o.addEventListener=e))}var P=new WeakSet,u=!1;function v(t,o){for(let e=Reflect.get(t,"__vueParentComponent");e&&!P.has(e);e=e.parent){let{type:n}=e,r=n.__file??"",i=()=>d(n,()=>({name:n.name??n.__name??r.replace(/^.*[\\/]|\.\w+$/g,
-""),file:r,stack:""})),s=e.bu??=[];s.push(i),a.push(()=>s.splice(s.indexOf(i),1)),P.add(e),u=!0,o&&i()}}function S(t){for(let n of t)v(n,!1);let o=n=>{if("__VUE__"in window){for(let r of n)if(r instanceof
+"compositionend"&&i instanceof Node&&f(i),Reflect.apply(r,i,s)}});o.addEventListener=n,a.push(()=>o.addEventListener===n&&(o.addEventListener=e))}var P=new WeakSet,p=!1;function v(t,o){for(let e=Reflect.get(t,"__vueParentComponent");e&&!P.has(e);e=e.parent){let{type:n}=e,r=n.__file??"",i=()=>d(n,()=>({name:n.name??n.__name??r.replace(/^.*[\\/]|\.\w+$/g,
+""),file:r,stack:""})),s=e.bu??=[];s.push(i),a.push(()=>s.splice(s.indexOf(i),1)),P.add(e),p=!0,o&&i()}}function S(t){for(let n of t)v(n,!1);let o=n=>{if("__VUE__"in window){for(let r of n)if(r instanceof
 Element)for(let i of[r,...r.querySelectorAll("*")])v(i,!0)}},e=new MutationObserver(n=>o(n.flatMap(r=>[...r.addedNodes])));e.observe(document,{childList:!0,subtree:!0}),a.unshift(()=>{e.disconnect(),o(
-[document.documentElement])})}var F=200,p=Symbol.for(b),k=()=>[...document.querySelectorAll("*")];function O(){Reflect.deleteProperty(window,p);for(let e of a)e();let t=!!Reflect.get(window,"ngDevMode")||k().some(e=>"__svelte_meta"in
-e),o=[...l.values()].filter(({name:e})=>e);return{isDevelopment:m||u||t,components:o.toSorted((e,n)=>n.count-e.count).slice(0,F)}}if(window===top){Reflect.get(window,p)?.();let t=k();h(t),S(t),Object.
-defineProperty(window,p,{value:O,configurable:!0})}})();
+[document.documentElement])})}var F=200,u=Symbol.for(b),k=()=>[...document.querySelectorAll("*")];function O(){Reflect.deleteProperty(window,u);for(let e of a)e();let t=!!Reflect.get(window,"ngDevMode")||k().some(e=>"__svelte_meta"in
+e),o=[...l.values()].filter(({name:e})=>e);return{isDevelopment:m||p||t,components:o.toSorted((e,n)=>n.count-e.count).slice(0,F)}}if(window===top){Reflect.get(window,u)?.();let t=k();h(t),S(t),Object.
+defineProperty(window,u,{value:O,configurable:!0})}})();

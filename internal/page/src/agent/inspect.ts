@@ -1,5 +1,5 @@
 // What `inspect` and screenshots ask about an element.
-import type { Box, Inspection, Questions } from "../../generated/protocol";
+import type { Box, Inspection, Questions, Scene } from "../../generated/protocol";
 import { shortAnimationsEnded } from "./animations";
 import { isEmpty } from "./clip";
 import { closest, descendants, focusedElement, parentOf, shadowOf, syncMarks } from "./dom";
@@ -112,16 +112,25 @@ export const frameOrigin = (id: number) => frameToPage(elementOf(id) as HTMLElem
 let hiding: Animation[] = [];
 
 /** A blinking caret or a toolbar would make two pictures of one page differ. Animations hide them with no change to the markup. */
-export async function prepareForScreenshot() {
+let scene: Scene | undefined;
+
+export async function prepareForScreenshot(): Promise<Scene> {
   await shortAnimationsEnded();
   endScreenshot();
   const hold = { fill: "forwards" } as const;
   hiding = toolbars().map((toolbar) => toolbar.animate({ display: ["none", "none"] }, hold));
   const focused = focusedElement();
   if (focused?.matches(":read-write")) hiding.push(focused.animate({ caretColor: ["transparent", "transparent"] }, hold));
-  return { x: scrollX, y: scrollY };
+  scene = { scroll: { x: scrollX, y: scrollY } };
+  if (!document.body) {
+    const { right, bottom } = document.documentElement.getBoundingClientRect();
+    scene.drawing = { x: 0, y: 0, width: Math.max(innerWidth, right + scrollX), height: Math.max(innerHeight, bottom + scrollY) };
+  }
+  return scene;
 }
 
 export function endScreenshot(): void {
+  if (scene?.drawing) scrollTo(scene.scroll.x, scene.scroll.y);
+  scene = undefined;
   for (const animation of hiding.splice(0)) animation.cancel();
 }
