@@ -36,8 +36,8 @@ func exportsAgree(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	flows := map[string]*results.Result{}
 	for _, flow := range summary.Flows {
-		name := filepath.Base(flow.File)
-		if strings.HasPrefix(name, map[bool]string{true: "fail-", false: "pass-"}[flow.OK]) {
+		name := strings.ReplaceAll(flow.File, string(filepath.Separator), "-")
+		if strings.HasPrefix(filepath.Base(flow.File), map[bool]string{true: "fail-", false: "pass-"}[flow.OK]) {
 			ts.Fatalf("%s has the wrong verdict:\n%s", flow.File, flow.Report)
 		}
 		flows[name+".spec.mjs"] = flow

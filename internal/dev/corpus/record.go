@@ -54,7 +54,7 @@ var wordWithDigit = regexp.MustCompile(`\w*\d\w*`)
 
 // errorPattern matches an error by its start, whatever its port, ids and query.
 func errorPattern(met driver.PageError, origin string) string {
-	start, _, _ := strings.Cut(strings.TrimPrefix(met.URL, origin), "?")
+	start, _, _ := strings.Cut(met.Method+" "+strings.TrimPrefix(met.URL, origin), "?")
 	if met.URL == "" {
 		start, _, _ = strings.Cut(met.Text, "\n")
 	}

@@ -50,8 +50,8 @@ type Dialog struct{ Open bool }
 
 // PageError is a console error or a failed request.
 type PageError struct {
-	Text, URL string
-	New       bool
+	Text, Method, URL string
+	New               bool
 }
 
 // NoEffect says whether the report calls its step without effect.

@@ -245,6 +245,8 @@ ${errors.join("\n")}`);
   // src/tab.ts
   var ARRIVAL_LIMIT = 3e3;
   var AWAITED_TYPES = /^(Script|Stylesheet|Image|Font|Ping)$/;
+  var REFUSED_UNDER_DIALOG = /^(route|evaluate|screenshot)$/;
+  var HELD_BY_DIALOG = /^(unroute|set[A-Z]|emulate|addInitScript)/;
   var PageDocument = class {
     constructor(tab, cdp, frameID, contextID) {
       this.tab = tab;
@@ -370,6 +372,24 @@ ${errors.join("\n")}`);
     }
     checkNoDialog() {
       if (this.dialog) throw new DialogOpen(`a ${this.dialog.type()} dialog is open: ${quote(this.dialog.message())}`);
+    }
+    /**
+     * Playwright's calls wait for ever under a dialog. Those that a flow refuses there then fail,
+     * and the others are left to finish once the dialog is answered.
+     */
+    despiteDialog(playwright) {
+      if (!this.dialog) return playwright;
+      const get = (target, name) => {
+        const member = target[name];
+        if (typeof member !== "function") return member;
+        if (REFUSED_UNDER_DIALOG.test(name)) this.checkNoDialog();
+        return (...args) => {
+          const result = member.apply(target, args);
+          return result instanceof Promise && HELD_BY_DIALOG.test(name) ? void result.catch(() => {
+          }) : result;
+        };
+      };
+      return new Proxy(playwright, { get });
     }
     /** Waits for a call to the browser, which a dialog would hold for ever. */
     answer(call) {
@@ -515,12 +535,12 @@ ${errors.join("\n")}`);
     }
     async emulateMedia(media) {
       this.media = { ...this.media, ...media };
-      for (const { page } of this.tabs) await page.emulateMedia(media);
+      for (const tab of this.tabs) await tab.despiteDialog(tab.page).emulateMedia(media);
     }
     async setTime(moment) {
       const script = `dispatchEvent(new CustomEvent(${quote(ClockEvent)}, { detail: ${Date.parse(moment) - Date.now()} }))`;
-      await this.context.addInitScript(script);
-      for (const frame of this.tabs.flatMap(({ page }) => page.frames())) await frame.evaluate(script);
+      await this.tab.despiteDialog(this.context).addInitScript(script);
+      for (const tab of this.tabs) for (const frame of tab.page.frames()) await tab.answer(frame.evaluate(script));
     }
     /** Gives the page input as a step, and waits for what that sets off. A press is let through only if it lands on `pressed`. */
     async input(send, { pressed, afterFrame = false } = {}) {
@@ -607,12 +627,17 @@ ${errors.join("\n")}`);
     const { errorText } = await Promise.race([cdp.send("Page.navigate", { url }), timedOut]);
     if (errorText && !HARMLESS_FAILURE.test(errorText)) throw new Error(`cannot load ${url}: ${errorText}`);
   }
+  async function dismissAnyDialog(tab) {
+    const { dialog } = tab;
+    tab.dialog = void 0;
+    await dialog?.dismiss();
+  }
   async function open(session, written) {
     const { tab } = session;
     const url = resolveURL(session, written);
-    const [dialog, keepsDocument] = [tab.dialog, url.includes("#") && url.split("#")[0] === tab.page.url().split("#")[0]];
-    [tab.dialog, tab.isLeaving] = [void 0, true];
-    await dialog?.dismiss();
+    const keepsDocument = url.includes("#") && url.split("#")[0] === tab.page.url().split("#")[0];
+    tab.isLeaving = true;
+    await dismissAnyDialog(tab);
     const send = () => tab.answer(load(session, url).then(() => keepsDocument ? tab.page.reload({ waitUntil: "commit" }) : null));
     await session.blindStep(send, false, Math.min(session.limit, STEP_LIMIT));
     tab.isLeaving = false;
@@ -686,7 +711,7 @@ ${errors.join("\n")}`);
     if (error) throw new Error(error);
   }
   async function screenshot(session, target, options) {
-    if (!target) return session.tab.page.screenshot(options);
+    if (!target) return session.tab.despiteDialog(session.tab.page).screenshot(options);
     const { document, id } = await locate(session, target);
     const [box] = await document.call("boxes", [id]);
     const scroll2 = await (await session.tab.top()).call("prepareForScreenshot");
@@ -719,6 +744,7 @@ ${errors.join("\n")}`);
     /** Opens the page that the session's login ended on. */
     resume: (session) => open(session, session.login.url),
     async restart(session) {
+      await dismissAnyDialog(session.tab);
       session.login = await session.readLogin();
       await session.context.close();
       await session.start();
@@ -1223,7 +1249,12 @@ ${errors.join("\n")}`);
         async () => {
           const session = await sessionNamed(name);
           session.timeout = timeout;
-          await run({ app: appOf(session, allowMore), context: session.context, page: session.current?.page });
+          const tab = session.current;
+          await run({
+            app: appOf(session, allowMore),
+            context: tab?.despiteDialog(session.context) ?? session.context,
+            page: tab?.despiteDialog(tab.page)
+          });
           await session.journal.checkNoErrors();
         },
         { box: true }

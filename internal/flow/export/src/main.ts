@@ -85,7 +85,12 @@ export function create(test: typeof Test) {
           async () => {
             const session = await sessionNamed(name);
             session.timeout = timeout;
-            await run({ app: appOf(session, allowMore), context: session.context, page: session.current?.page });
+            const tab = session.current;
+            await run({
+              app: appOf(session, allowMore),
+              context: tab?.despiteDialog(session.context) ?? session.context,
+              page: tab?.despiteDialog(tab.page),
+            });
             await session.journal.checkNoErrors();
           },
           { box: true },

@@ -5,6 +5,7 @@ import { locate, matchAll, throughFrames } from "./locate";
 import type { Target } from "./locate";
 import { NAVIGATION_LIMIT, STEP_LIMIT } from "./session";
 import type { Session } from "./session";
+import type { Tab } from "./tab";
 
 const HARMLESS_FAILURE = /ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/;
 
@@ -26,12 +27,18 @@ async function load(session: Session, url: string): Promise<void> {
   if (errorText && !HARMLESS_FAILURE.test(errorText)) throw new Error(`cannot load ${url}: ${errorText}`);
 }
 
+async function dismissAnyDialog(tab: Tab): Promise<void> {
+  const { dialog } = tab;
+  tab.dialog = undefined;
+  await dialog?.dismiss();
+}
+
 async function open(session: Session, written: string): Promise<void> {
   const { tab } = session;
   const url = resolveURL(session, written);
-  const [dialog, keepsDocument] = [tab.dialog, url.includes("#") && url.split("#")[0] === tab.page.url().split("#")[0]];
-  [tab.dialog, tab.isLeaving] = [undefined, true];
-  await dialog?.dismiss();
+  const keepsDocument = url.includes("#") && url.split("#")[0] === tab.page.url().split("#")[0];
+  tab.isLeaving = true;
+  await dismissAnyDialog(tab);
   const send = () => tab.answer(load(session, url).then(() => (keepsDocument ? tab.page.reload({ waitUntil: "commit" }) : null)));
   await session.blindStep(send, false, Math.min(session.limit, STEP_LIMIT));
   tab.isLeaving = false;
@@ -120,7 +127,7 @@ async function fetchAsUser(
 }
 
 async function screenshot(session: Session, target: Target | null, options: { path?: string; fullPage: boolean }): Promise<Buffer> {
-  if (!target) return session.tab.page.screenshot(options);
+  if (!target) return session.tab.despiteDialog(session.tab.page).screenshot(options);
   const { document, id } = await locate(session, target);
   const [box] = await document.call("boxes", [id]);
   const scroll = await (await session.tab.top()).call("prepareForScreenshot");
@@ -154,6 +161,7 @@ export const pageActions = {
   /** Opens the page that the session's login ended on. */
   resume: (session: Session) => open(session, session.login!.url),
   async restart(session: Session) {
+    await dismissAnyDialog(session.tab);
     session.login = await session.readLogin();
     await session.context.close();
     await session.start();

@@ -118,13 +118,13 @@ export class Session {
 
   async emulateMedia(media: NonNullable<Session["media"]>): Promise<void> {
     this.media = { ...this.media, ...media };
-    for (const { page } of this.tabs) await page.emulateMedia(media);
+    for (const tab of this.tabs) await tab.despiteDialog(tab.page).emulateMedia(media);
   }
 
   async setTime(moment: string): Promise<void> {
     const script = `dispatchEvent(new CustomEvent(${quote(ClockEvent)}, { detail: ${Date.parse(moment) - Date.now()} }))`;
-    await this.context.addInitScript(script);
-    for (const frame of this.tabs.flatMap(({ page }) => page.frames())) await frame.evaluate(script);
+    await this.tab.despiteDialog(this.context).addInitScript(script);
+    for (const tab of this.tabs) for (const frame of tab.page.frames()) await tab.answer(frame.evaluate(script));
   }
 
   /** Gives the page input as a step, and waits for what that sets off. A press is let through only if it lands on `pressed`. */

@@ -8,6 +8,8 @@ type AgentCalls = Calls & StepCalls;
 
 const ARRIVAL_LIMIT = 3000;
 const AWAITED_TYPES = /^(Script|Stylesheet|Image|Font|Ping)$/;
+const REFUSED_UNDER_DIALOG = /^(route|evaluate|screenshot)$/;
+const HELD_BY_DIALOG = /^(unroute|set[A-Z]|emulate|addInitScript)/;
 
 /** What one frame shows between two navigations. */
 export class PageDocument {
@@ -144,6 +146,24 @@ export class Tab {
 
   checkNoDialog(): void {
     if (this.dialog) throw new DialogOpen(`a ${this.dialog.type()} dialog is open: ${quote(this.dialog.message())}`);
+  }
+
+  /**
+   * Playwright's calls wait for ever under a dialog. Those that a flow refuses there then fail,
+   * and the others are left to finish once the dialog is answered.
+   */
+  despiteDialog<T extends object>(playwright: T): T {
+    if (!this.dialog) return playwright;
+    const get = (target: T, name: string) => {
+      const member = target[name as keyof T];
+      if (typeof member !== "function") return member;
+      if (REFUSED_UNDER_DIALOG.test(name)) this.checkNoDialog();
+      return (...args: unknown[]) => {
+        const result = member.apply(target, args);
+        return result instanceof Promise && HELD_BY_DIALOG.test(name) ? void result.catch(() => {}) : result;
+      };
+    };
+    return new Proxy(playwright, { get });
   }
 
   /** Waits for a call to the browser, which a dialog would hold for ever. */
