@@ -38,7 +38,7 @@ func (v *visit) choose(ctx context.Context) step {
 		return step{action: "press:Enter"}
 	case roll >= 92:
 		return step{action: pick(v, []string{"scroll:down", "scroll:down", "scroll:up"})}
-	case roll >= 82:
+	case roll >= 82 && !v.isRecording():
 		if s, ok := v.chooseTarget(ctx, oracle.Unreachable); ok {
 			return s
 		}
@@ -93,6 +93,9 @@ func (v *visit) candidates(wanted oracle.Reach) []driver.Element {
 	cost := map[string]float64{}
 	for _, e := range v.seen.report.State.Elements {
 		visibility := v.seen.listing.Visibility(e.Ref)
+		if visibility == oracle.Elsewhere && v.isRecording() {
+			visibility = oracle.Painted // the hit test will tell
+		}
 		if e.Disabled != nil || e.Role == "iframe" || e.Type == "file" || v.avoided.MatchString(e.Name) ||
 			visibility == oracle.Elsewhere || wanted == oracle.Reachable && visibility != oracle.Painted {
 			continue

@@ -46,7 +46,7 @@ func (v *visit) take(ctx context.Context, s step, command ...string) error {
 	if report.Error != nil && v.seen == nil {
 		return report.Error
 	}
-	if v.outcome.steps++; v.flow != "" && report.Error != nil {
+	if v.outcome.steps++; v.isRecording() && report.Error != nil {
 		fmt.Printf("not recorded: %s: %v\n", s.action, report.Error)
 	}
 	hasLeft, err := v.returnToApp(ctx, report)
@@ -118,7 +118,7 @@ func (v *visit) readJustAfter(ctx context.Context, report *driver.Report) *oracl
 // observeSteadily gives a page that is changing a few chances to hold still. It also returns the errors that the first reading found.
 func (v *visit) observeSteadily(ctx context.Context) (now *observation, newErrors []string, err error) {
 	for try := range 4 {
-		if now, err = observe(ctx, v.browser); err == nil {
+		if now, err = v.observe(ctx); err == nil {
 			if v.noteErrors(now.report); try == 0 {
 				newErrors = now.report.NewErrors()
 			}

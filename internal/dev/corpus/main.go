@@ -28,6 +28,8 @@ type options struct {
 	flow string
 }
 
+func (o options) isRecording() bool { return o.flow != "" }
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx)

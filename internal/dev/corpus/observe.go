@@ -56,7 +56,8 @@ func readPage(ctx context.Context, browser *driver.Browser) (*oracle.Page, error
 }
 
 // observe reads the product's tree between two readings of Chromium's layout.
-func observe(ctx context.Context, browser *driver.Browser) (*observation, error) {
+func (v *visit) observe(ctx context.Context) (*observation, error) {
+	browser := v.browser
 	page, err := readPage(ctx, browser)
 	if err != nil {
 		return nil, err
@@ -69,7 +70,13 @@ func observe(ctx context.Context, browser *driver.Browser) (*observation, error)
 		return nil, report.Error
 	}
 	o := &observation{page: page, report: report, tree: oracle.ParseTree(report.State.Page)}
-	o.listing = oracle.NewListing(page, o.tree, func(ref string) *oracle.Node { return locate(ctx, browser, page, ref) })
+	o.listing = oracle.NewListing(page, o.tree, func(ref string) *oracle.Node {
+		// A recording judges no tree, so it asks only about the refs that it means to use.
+		if v.isRecording() {
+			return nil
+		}
+		return locate(ctx, browser, page, ref)
+	})
 	again, err := readLayout(ctx, browser)
 	if err != nil {
 		return nil, err

@@ -48,8 +48,8 @@ func (r *replays) record(ctx context.Context, o options) error {
 		return nil
 	}
 	o.quick, o.flow, o.page, o.steps = true, r.flow, cmp.Or(o.page, r.app.Pages[0]), min(o.steps, mostStepsInVisit)
-	if failures := walkApp(ctx, r.app, o).failures; len(failures) > 0 {
-		return errors.Join(failures...)
+	if failures := walkApp(ctx, r.app, o).failures; len(failures) > 0 || ctx.Err() != nil {
+		return errors.Join(append(failures, ctx.Err())...)
 	}
 	saved, err := os.ReadFile(r.flow)
 	if err != nil {

@@ -109,7 +109,7 @@ func (w *walk) visit(ctx context.Context, page string, steps int) error {
 			return fmt.Errorf("after %s: %w", strings.Join(v.commands, "; "), err)
 		}
 	}
-	if w.flow != "" {
+	if w.isRecording() {
 		return v.saveFlow(ctx)
 	}
 	return nil
