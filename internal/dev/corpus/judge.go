@@ -56,6 +56,8 @@ func (v *visit) take(ctx context.Context, s step, command ...string) error {
 	justAfter := v.readJustAfter(ctx, report)
 	if !v.quick {
 		sleep(ctx, time.Until(report.Returned.Add(lateness)))
+	} else if v.isRecording() && v.seen == nil {
+		sleep(ctx, 2*lateness) // what a cold server sends late must not pass for the work of the steps
 	}
 	now, newErrors, err := v.observeSteadily(ctx)
 	if err != nil {

@@ -22,11 +22,11 @@ func replayAll(ctx context.Context, selected []apps.App, o options, times int, e
 	for _, app := range selected {
 		r := &replays{app: app, binary: o.binary, flow: filepath.Join(o.out, app.Name+".flow")}
 		err := r.record(ctx, o)
-		if err == nil {
-			err = r.repeat(ctx, "replays", times, runFlow)
+		if err == nil && times > 0 {
+			err = r.repeat(ctx, times)
 		}
 		if err == nil && exports {
-			err = r.repeat(ctx, "exports", 1, runExport)
+			err = r.export(ctx)
 		}
 		if r.stopApp(); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", app.Name, err))
@@ -66,35 +66,54 @@ func (r *replays) record(ctx context.Context, o options) error {
 	if err := os.WriteFile(control, []byte(strings.Join(lines, "\n")), 0o644); err != nil {
 		return err
 	}
-	if err := r.run(ctx, control, runFlow); err == nil {
+	passed, output, err := r.test(ctx, control, 1)
+	if err == nil && passed > 0 {
 		return errors.Join(errors.New("the flow passes without its steps; try another -seed"), os.Remove(r.flow))
-	} else if !strings.Contains(err.Error(), "expect ") {
-		return fmt.Errorf("without its steps, the flow fails before its checks: %w", err)
+	} else if err == nil && !strings.Contains(output, ": expect ") {
+		return fmt.Errorf("without its steps, the flow fails before its checks: %s", output)
 	}
-	return nil
+	return err
 }
 
-func (r *replays) repeat(ctx context.Context, what string, times int, run replayer) error {
-	passed := 0
-	for range times {
-		if err := r.run(ctx, r.flow, run); ctx.Err() != nil {
-			return ctx.Err()
-		} else if err != nil {
-			fmt.Println(err)
-		} else {
-			passed++
+// repeat gives each replay a fresh app if that stores changes, and otherwise runs them all as one test.
+func (r *replays) repeat(ctx context.Context, times int) error {
+	together, total := times, 0
+	if r.app.StoresChanges {
+		together = 1
+	}
+	for done := 0; done < times; done += together {
+		passed, output, err := r.test(ctx, r.flow, together)
+		if err != nil {
+			return err
+		}
+		if total += passed; passed < together {
+			fmt.Println(output)
 		}
 	}
-	if times > 0 {
-		fmt.Printf("== %s: %d of %d %s pass\n", r.app.Name, passed, times, what)
-	}
+	fmt.Printf("== %s: %d of %d replays pass\n", r.app.Name, total, times)
 	return nil
 }
 
-type replayer func(ctx context.Context, browser *driver.Browser, flow, baseURL string) error
+func (r *replays) test(ctx context.Context, flow string, times int) (passed int, output string, err error) {
+	err = r.withApp(ctx, func(browser *driver.Browser, baseURL string) error {
+		printed, _ := browser.Program(ctx, r.binary, "test", flow, "--base-url", baseURL, "--repeat", fmt.Sprint(times)).CombinedOutput() // what did not pass has failed
+		output = string(printed)
+		return ctx.Err()
+	})
+	return strings.Count("\n"+output, "\nPASS "), output, err
+}
 
-// run uses a new browser, and starts the app afresh if an earlier run may have changed its data.
-func (r *replays) run(ctx context.Context, flow string, run replayer) (err error) {
+func (r *replays) export(ctx context.Context) error {
+	err := r.withApp(ctx, func(browser *driver.Browser, baseURL string) error { return runExport(ctx, browser, r.flow, baseURL) })
+	if err != nil {
+		return fmt.Errorf("the export fails: %w", err)
+	}
+	fmt.Printf("== %s: the export passes\n", r.app.Name)
+	return nil
+}
+
+// withApp gives a run a new project folder, and starts the app afresh if an earlier run may have changed its data.
+func (r *replays) withApp(ctx context.Context, run func(browser *driver.Browser, baseURL string) error) (err error) {
 	if r.running == nil {
 		if r.running, err = r.app.Start(ctx); err != nil {
 			return err
@@ -110,7 +129,7 @@ func (r *replays) run(ctx context.Context, flow string, run replayer) (err error
 		return err
 	}
 	defer browser.Close()
-	return run(ctx, browser, flow, r.running.URL)
+	return run(browser, r.running.URL)
 }
 
 func (r *replays) stopApp() {
@@ -120,21 +139,10 @@ func (r *replays) stopApp() {
 	}
 }
 
-func mustPass(ctx context.Context, browser *driver.Browser, args ...string) error {
-	if output, code := browser.Text(ctx, args...); code != 0 {
-		return fmt.Errorf("%.6000s", output)
-	}
-	return nil
-}
-
-func runFlow(ctx context.Context, browser *driver.Browser, flow, baseURL string) error {
-	return mustPass(ctx, browser, "test", flow, "--base-url", baseURL)
-}
-
 // runExport uses the Playwright Test of the folder that the corpus is run from.
 func runExport(ctx context.Context, browser *driver.Browser, flow, baseURL string) error {
-	if err := mustPass(ctx, browser, "flow", "export", flow, "--base-url", baseURL, "-o", "flow.spec.js"); err != nil {
-		return err
+	if output, code := browser.Text(ctx, "flow", "export", flow, "--base-url", baseURL, "-o", "flow.spec.js"); code != 0 {
+		return errors.New(output)
 	}
 	modules, err := filepath.Abs("node_modules")
 	if err != nil {
