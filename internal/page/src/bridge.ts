@@ -1,8 +1,9 @@
 // What the hook (in the app's world) and the agent (in an isolated world) say to each other.
-// The two worlds share nothing but the DOM, so they talk through events on a private EventTarget.
+// The two worlds share nothing but the DOM, so they talk through events on a private EventTarget, the bus.
+// A question is an event's type, and its answer is JSON. Objects would be cloned for the other world, which is far slower.
 import type { LateTimer } from "../generated/protocol";
 
-/** Sent once on the window; its relatedTarget is the private bus. */
+/** Sent once on the window; its relatedTarget is the bus. Afterwards it carries nodes, which dispatching would hide inside shadow roots. */
 export const HELLO = "agent-browser:hello";
 /** Cancelled by a hook that is already installed. */
 export const PROBE = "agent-browser:probe";
@@ -23,7 +24,13 @@ export const CREATOR = "agent-browser:creator";
 export type Cause = "step" | "background" | "unknown";
 
 /** What the hook learnt about a node. */
-export type Mark = "shadowRoot" | "click" | "press" | "wheel" | "drop" | "animationEnd" | "frameworkRoot";
+export type Mark = "shadowRoot" | "click" | "press" | "wheel" | "drop" | "frameworkRoot" | AnimationPhase | Observation;
+
+/** The events of an animation that something listens for. */
+export type AnimationPhase = "animationStart" | "animationEnd";
+
+/** What the app has asked to be told of an element with each frame. */
+export type Observation = "resize" | "intersection" | "scroll";
 
 /** ARIA that a script gave a node with no attribute to show it: a property of its ElementInternals, or "ariaNotify". */
 export interface AriaMark {
@@ -40,8 +47,6 @@ export interface WorkStatus {
   posts: number;
   /** Grows whenever any tracked callback runs, the step's or not. */
   callbacks: number;
-  /** The app uses observers that fire on the next frame. */
-  observes: boolean;
   /** The step did something that the DOM does not show. */
   sideEffect: boolean;
   /** Work of the step that was given up on. */
@@ -78,4 +83,6 @@ export interface Questions {
   inUse: undefined;
   marks: undefined;
   listensToKeys: boolean;
+  /** What React's handlers listen for in the animations of the carried element. */
+  reactHears: AnimationPhase[];
 }

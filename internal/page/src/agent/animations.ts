@@ -1,12 +1,15 @@
 // Finds the animations that a step or a screenshot must wait for.
+import type { AnimationPhase } from "../bridge";
 import { allRoots, closest, marksOf } from "./dom";
+import { ask } from "./hook";
 import { nextFrame, until } from "./schedule";
 import { isDecoration } from "./watch";
 
 /** Longer animations are countdowns or decoration: waiting would outlast the toast that they time. */
 const LONGEST_ANIMATION_MS = 3000;
 const LONGEST_EMPTY_ANIMATION_MS = 1000;
-const PAINT_ONLY = /color$|^background|shadow$|^outline|^fill|^stroke|filter$|^text-decoration|radius$/i;
+const HALF_A_FRAME_MS = 8;
+const PAINT_ONLY = /color$|^background|shadow$|^outline|^fill|^stroke|filter$|^text-?decoration|radius$/i;
 const KEYFRAME_FIELDS = new Set(["offset", "computedOffset", "easing", "composite"]);
 
 function changesOnlyPaint(effect: KeyframeEffect): boolean {
@@ -19,7 +22,14 @@ export function playingAnimations(): Animation[] {
     .filter((animation) => animation.playState === "running" && animation.timeline instanceof DocumentTimeline);
 }
 
-const canMove = (animation: Animation) => animation instanceof CSSAnimation || !changesOnlyPaint(animation.effect as KeyframeEffect);
+/** Keyframes are slow to read, and a step asks many times. */
+const moving = new WeakMap<Animation, boolean>();
+
+function canMove(animation: Animation): boolean {
+  if (animation instanceof CSSTransition) return !PAINT_ONLY.test(animation.transitionProperty);
+  if (!moving.has(animation)) moving.set(animation, animation instanceof CSSAnimation || !changesOnlyPaint(animation.effect as KeyframeEffect));
+  return moving.get(animation)!;
+}
 
 /** Running animations that can move, show or hide something. */
 export const runningAnimations = () => playingAnimations().filter(canMove);
@@ -38,12 +48,25 @@ export async function shortAnimationsEnded(): Promise<void> {
   if (animations.length) await finishing(animations, LONGEST_EMPTY_ANIMATION_MS);
 }
 
-/** One that a script made, or whose end anything but a framework's root listens for, may set off work. */
-function isHeard(animation: Animation): boolean {
+const HANDLER_ATTRIBUTES = {
+  animationStart: "[onanimationstart],[ontransitionrun],[ontransitionstart]",
+  animationEnd: "[onanimationend],[ontransitionend]",
+};
+
+/** Whether the app has a listener for that phase. The end of one that a script made may always set off work. */
+function hasListener(animation: Animation, phase: AnimationPhase): boolean {
   const { target } = animation.effect as KeyframeEffect;
-  const listens = (el: Element) => marksOf(el)?.has("animationEnd") && !marksOf(el)!.has("frameworkRoot");
   const fromCSS = animation instanceof CSSAnimation || animation instanceof CSSTransition;
-  return !fromCSS || target === null || closest(target, listens) !== null;
+  const listens = (node: Node | null) => node && marksOf(node)?.has(phase);
+  if (listens(document) || (!fromCSS && phase === "animationEnd")) return true;
+  return fromCSS && closest(target, (el) => listens(el) || listens(el.parentNode) || el.matches(HANDLER_ATTRIBUTES[phase])) !== null;
+}
+
+/** Whether any of the app's code runs at that phase. */
+export function isHeard(animation: Animation, phase: AnimationPhase): boolean {
+  const target = (animation.effect as KeyframeEffect | null)?.target;
+  if (!target || isOfViewTransition(animation) || hasListener(animation, phase)) return true;
+  return (animation instanceof CSSAnimation || animation instanceof CSSTransition) && ask("reactHears", target)?.includes(phase) === true;
 }
 
 const isRipple = (animation: Animation) => {
@@ -55,7 +78,7 @@ const isRipple = (animation: Animation) => {
 export const rippleLengths = () => playingAnimations().filter(isRipple).map(lengthOf);
 
 /** Whether the app may act on its end. */
-export const endMatters = (animation: Animation) => (canMove(animation) && !isRipple(animation)) || isHeard(animation);
+export const endMatters = (animation: Animation) => (canMove(animation) && !isRipple(animation)) || hasListener(animation, "animationEnd");
 
 export const isOfViewTransition = (animation: Animation) => !!(animation.effect as KeyframeEffect).pseudoElement?.startsWith("::view-transition");
 
@@ -73,7 +96,12 @@ export function timeLeft(animation: Animation): number {
   return playbackRate === 0 ? Infinity : (playbackRate > 0 ? lengthOf(animation) - at : at) / Math.abs(playbackRate);
 }
 
+const advanced = new WeakSet<Animation>();
+
 export function advance(animation: Animation, ms: number): void {
+  // A new animation starts with the next frame, and so ends after a timer of the same length.
+  if (animation.pending && !advanced.has(animation)) ms = Math.max(0, ms - HALF_A_FRAME_MS);
+  advanced.add(animation);
   if (timeLeft(animation) <= ms) animation.currentTime = animation.playbackRate > 0 ? lengthOf(animation) : 0;
   else animation.currentTime = Number(animation.currentTime) + ms * animation.playbackRate;
 }

@@ -1,5 +1,5 @@
 // The page as it is drawn: through slots and shadow roots, open or closed.
-import type { Mark } from "../bridge";
+import type { Mark, Observation } from "../bridge";
 import { noteAria } from "./aria";
 import { ask, onMark } from "./hook";
 
@@ -9,12 +9,14 @@ const knownRoots = new Set<WeakRef<ShadowRoot>>();
 const registered = new WeakSet<ShadowRoot>();
 const rootWatchers: ((root: ShadowRoot) => void)[] = [];
 let markWatcher: (node: Node, changedState: boolean) => void = () => {};
+let observationWatcher: (el: Element, how: Observation) => void = () => {};
 
 onMark((node, mark) => {
   if (typeof mark !== "string") return markWatcher(node, noteAria(node, mark));
   if (mark === "shadowRoot") register(node as ShadowRoot);
   else marks.set(node, (marks.get(node) ?? new Set()).add(mark));
-  markWatcher(node, false);
+  if (mark === "resize" || mark === "intersection" || mark === "scroll") observationWatcher(node as Element, mark);
+  else markWatcher(node, false);
 });
 
 function register(root: ShadowRoot): void {
@@ -28,10 +30,14 @@ function register(root: ShadowRoot): void {
 /** Fetches what the hook has learnt since the last call. */
 export const syncMarks = () => ask("marks");
 
-export const marksOf = (el: Element) => marks.get(el);
+export const marksOf = (node: Node) => marks.get(node);
 
 export function onMarked(watch: typeof markWatcher): void {
   markWatcher = watch;
+}
+
+export function onObserved(watch: typeof observationWatcher): void {
+  observationWatcher = watch;
 }
 
 export function onShadowRoot(watch: (root: ShadowRoot) => void): void {

@@ -4,20 +4,21 @@ import type { AriaMark, Mark, Questions } from "../bridge";
 
 const bus = new EventTarget();
 const hello = new MouseEvent(HELLO, { relatedTarget: bus });
-let answer: unknown;
+let answer: string | null = null;
 let answered = false;
 
 bus.addEventListener("answer", (event) => {
-  answer = (event as CustomEvent).detail;
+  answer = (event as CustomEvent<string | null>).detail;
   answered = true;
 });
 
 /** Returns undefined where there is no hook, as in a frame that may not run scripts. */
-export function ask<Q extends keyof Questions>(question: Q, value = 0): Questions[Q] | undefined {
+export function ask<Q extends keyof Questions>(question: Q, value: number | Element = 0): Questions[Q] | undefined {
   if (!answered) dispatchEvent(hello);
-  answer = undefined;
-  bus.dispatchEvent(new CustomEvent("ask", { detail: { question, value } }));
-  return answer as Questions[Q] | undefined;
+  if (value instanceof Element && answered) hello.initMouseEvent("", false, false, window, 0, 0, 0, 0, 0, false, false, false, false, 0, value);
+  answer = null;
+  bus.dispatchEvent(new CustomEvent(question, { detail: value instanceof Element ? 0 : value }));
+  return answer === null ? undefined : JSON.parse(answer);
 }
 
 export function onMark(receive: (node: Node, mark: Mark | AriaMark) => void): void {
@@ -31,5 +32,10 @@ export function onProgress(notify: () => void, signal: AbortSignal): void {
 
 /** Calls back with a step's number when work that it left begins to run, and with 0 when that has run. */
 export function onLateWork(notify: (step: number) => void): void {
-  bus.addEventListener("late", (event) => notify((event as CustomEvent<number>).detail));
+  bus.addEventListener("lateWork", (event) => notify((event as CustomEvent<number>).detail));
+}
+
+/** Calls back after the hook has served a frame's callbacks by itself, to ask whether the browser must draw the rest of that frame. */
+export function onServedFrame(needsDrawing: () => boolean): void {
+  bus.addEventListener("servedFrame", (event) => needsDrawing() && event.preventDefault());
 }

@@ -5,24 +5,28 @@ import type { WorkStatus } from "../bridge";
 import { isInViewTransition, isOfViewTransition, isWorthWaiting, playingAnimations, timeLeft } from "./animations";
 import { syncMarks } from "./dom";
 import { armGuard, disarmGuard } from "./guard";
-import { ask, onProgress } from "./hook";
-import { animationsNeedFrame, forgetAnimations, idleFor, lead, skip, stirs } from "./idle";
+import { ask, onProgress, onServedFrame } from "./hook";
+import { animationsNeedFrame, forgetAnimations, idleFor, skip, stirs } from "./idle";
 import { lateTimers } from "./late";
+import { takeNews } from "./observed";
 import { nextFrame, nextTask, until } from "./schedule";
-import { beginWatching, endWatching, hadEffect, listenTo, tally } from "./watch";
+import { beginWatching, endWatching, hadEffect, hasChanged, listenTo, tally } from "./watch";
 
-const NO_HOOK: WorkStatus = { pending: [], activity: 0, posts: 0, callbacks: 0, observes: false, sideEffect: false, abandoned: [] };
+const NO_HOOK: WorkStatus = { pending: [], activity: 0, posts: 0, callbacks: 0, sideEffect: false, abandoned: [] };
 /** Nothing says when an animation is cancelled or a video pauses, so a wait looks again this often. */
 const LOOK_AGAIN_MS = 50;
 
 /** What is under way, and whether it waits only for the clock. */
 interface Look {
   pending: string[];
-  idle?: boolean;
+  /** If it waits only for the clock, for how long. */
+  idleFor?: number;
 }
 
 let earlierAnimations = new WeakSet<Animation>();
-let framed = { ...tally };
+let scrollsFramed = 0;
+/** What the page had done when observers were last considered, and whether they have waited for a frame since. */
+let considered = { mutations: 0, activity: 0, owed: false };
 let lastActivity = 0;
 let lastStirs = 0;
 let framesLeft = 0;
@@ -52,8 +56,11 @@ function watchStep(pointerTarget: number | null): void {
   earlierAnimations = new WeakSet(playingAnimations());
   forgetAnimations();
   beginWatching();
-  framed = { ...tally };
+  scrollsFramed = tally.scrolls;
   lastActivity = workStatus().activity;
+  takeNews(false);
+  // Input can scroll or restyle with no sign of it, so the first look always measures.
+  considered = { mutations: tally.mutations, activity: -1, owed: false };
   if (pointerTarget === null) disarmGuard();
   else armGuard(pointerTarget);
 }
@@ -67,10 +74,26 @@ export function end(which = stepNumber): void {
 }
 
 async function draw(name: string): Promise<Look> {
-  framed = { ...tally };
+  scrollsFramed = tally.scrolls;
+  observersWait(workStatus());
+  considered.owed = false;
   await nextFrame();
   return { pending: [name] };
 }
+
+/** Whether the step has changed something that the app observes, of which the next frame will tell. */
+function observersWait({ activity }: WorkStatus): boolean {
+  const mutated = tally.mutations !== considered.mutations;
+  if (mutated || activity !== considered.activity) considered = { mutations: tally.mutations, activity, owed: takeNews(mutated) || considered.owed };
+  return considered.owed;
+}
+
+onServedFrame(() => {
+  // A real frame would have applied the styles, and so started their transitions.
+  playingAnimations();
+  hasChanged();
+  return observersWait(workStatus());
+});
 
 /** One look at what is under way. Unless that is nothing, or only waits for a clock that may be moved, it also waits a little. */
 async function waitOnce(ms: number, maySkip: boolean): Promise<Look> {
@@ -93,19 +116,19 @@ async function waitOnce(ms: number, maySkip: boolean): Promise<Look> {
   const playing = playingAnimations();
   const awaited = playing.filter((animation) => !earlierAnimations.has(animation) && isWorthWaiting(animation));
   const waits = status.pending.length > 0 || awaited.length > 0;
-  const unobserved = status.observes && tally.mutations !== framed.mutations;
-  if (tally.scrolls !== framed.scrolls) return draw("scrolling");
+  if (tally.scrolls !== scrollsFramed) return draw("scrolling");
   if (animationsNeedFrame(playing, waits)) return draw("an animation");
   if (!waits) {
     if (isInViewTransition() && !playing.some(isOfViewTransition)) return draw("a view transition");
-    return unobserved && framesLeft-- > 0 ? draw("a frame") : { pending: [] };
+    return observersWait(status) && framesLeft-- > 0 ? draw("a frame") : { pending: [] };
   }
 
   const pending = status.pending.length ? status.pending : ["an animation"];
   // Observers hear of a change with the next frame, which must come before any later timer.
-  if (canSkip && unobserved && !clock?.looping) return draw(pending[0]!);
+  if (canSkip && !clock?.looping && observersWait(status)) return draw(pending[0]!);
   if (canSkip && status.callbacks !== before.callbacks) return { pending };
-  if (canSkip && status.posts === before.posts && idleFor(playing) >= ShortestSkip) return { pending, idle: true };
+  const idle = canSkip && status.posts === before.posts ? idleFor(playing, clock) : 0;
+  if (idle >= ShortestSkip) return { pending, idleFor: idle };
   await until(Math.min(ms, canSkip ? ShortestSkip : LOOK_AGAIN_MS, ...awaited.slice(0, 100).map(timeLeft)), onProgress);
   return { pending };
 }
@@ -116,12 +139,14 @@ export async function settle(pace: Pace) {
   if (pace.lead) ask("align", pace.lead);
   const stirsBefore = lastStirs;
   const skipped = pace.skip && stirs(workStatus()) === lastStirs ? skip(pace.skip) : 0;
+  // Animations move what they are skipped through.
+  if (skipped) considered.activity = -1;
   // Observers can feed on each other's changes without end.
   framesLeft = 3;
   if (pace.afterFrame || scrollY !== scrollAtBegin) await nextFrame();
   let look: Look;
   do look = await waitOnce(deadline - performance.now(), pace.maySkip);
-  while (look.pending.length && !look.idle && performance.now() < deadline);
+  while (look.pending.length && !look.idleFor && performance.now() < deadline);
   spins ||= look.pending[0] === "a script";
   scrollAtBegin = scrollY;
 
@@ -129,18 +154,25 @@ export async function settle(pace: Pace) {
   const busy = status.activity !== lastActivity;
   lastActivity = status.activity;
   lastStirs = stirs(status);
-  const late = look.idle ? undefined : lateTimers();
-  const timedOut = look.pending.length > 0 && !look.idle;
+  const idle = look.idleFor !== undefined;
+  const late = idle ? undefined : lateTimers();
+  const timedOut = look.pending.length > 0 && !idle;
+  const clock = ask("clock");
   return {
     pending: [...new Set(look.pending.filter(Boolean))],
     timedOut,
-    idle: look.idle === true,
-    clock: { idleFor: pace.maySkip && !timedOut ? idleFor() : 0, lead: Math.floor(lead()), skipped, stirred: lastStirs !== stirsBefore },
+    idle,
+    clock: {
+      idleFor: look.idleFor ?? (pace.maySkip && !timedOut ? idleFor(playingAnimations(), clock) : 0),
+      lead: Math.floor(clock?.lead ?? 0),
+      skipped,
+      stirred: lastStirs !== stirsBefore,
+    },
     later: late?.timers ?? [],
     abandoned: status.abandoned,
     busy,
     step: stepNumber,
     // Asked too soon, a change that is about to be undone would count.
-    effect: !look.idle && (status.sideEffect || late?.leftOne === true || hadEffect()),
+    effect: !idle && (status.sideEffect || late?.leftOne === true || hadEffect()),
   };
 }

@@ -17,11 +17,13 @@ export interface Alarm {
 const repeat = setInterval.bind(window);
 const sort = unbind(Array.prototype.sort);
 const alarms = new SafeMap<Alarm, true>();
+let hold: { kept: boolean } | undefined;
 
 /** A delay that overflows 32 bits would fire at once. */
 const realDelay = (delay: number) => min(ceil(max(0, delay) / speed()), 2 ** 31 - 1);
 
 function fire(alarm: Alarm): void {
+  if (hold) return void (hold.kept = true);
   if (alarm.period === undefined) alarms.delete(alarm);
   else {
     const time = now();
@@ -65,4 +67,16 @@ export function rearm(): void {
     cancelLater(all[i]!.native);
     arm(all[i]!, time);
   }
+}
+
+export const areAlarmsHeld = () => hold !== undefined;
+
+/** Keeps every timer from firing until the returned function is first called. */
+export function holdAlarms(): () => void {
+  const own = (hold ??= { kept: false });
+  return () => {
+    if (hold !== own) return;
+    hold = undefined;
+    if (own.kept) rearm();
+  };
 }

@@ -1,6 +1,6 @@
 // Built-ins as they were at document start, since the app may replace any of them later.
 
-export const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+export const { apply, construct, defineProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
 export const realNow = performance.now.bind(performance);
 export const later = setTimeout.bind(window);
 export const cancelLater = clearTimeout.bind(window);
@@ -26,7 +26,7 @@ export const matches = unbind(RegExp.prototype.test);
 export const chain = unbind(Promise.prototype.then as AnyFunction);
 
 function pinMethods(subclass: object, original: object): void {
-  for (const key of Reflect.ownKeys(original)) {
+  for (const key of ownKeys(original)) {
     if (key !== "constructor") defineProperty(subclass, key, getOwnPropertyDescriptor(original, key)!);
   }
 }

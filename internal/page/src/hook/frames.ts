@@ -1,5 +1,6 @@
-// Animation frames and idle callbacks. While time is skipped, the hook itself serves a loop that asks for frame after frame.
-import { SafeMap, apply, cancelLater, later, max, wrap } from "./builtins";
+// Animation frames and idle callbacks. While time is skipped, the hook itself serves the frames' callbacks.
+import { areAlarmsHeld, holdAlarms } from "./alarms";
+import { SafeMap, apply, cancelLater, later, max, min, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
 import { ahead, now } from "./clock";
 import { allowance } from "./timers";
@@ -7,20 +8,27 @@ import { abandon, callFor, cancel, finish, inRealTime, isOfThisStep, startRepeat
 import type { Work } from "./work";
 
 const FRAME_MS = 16;
-/** Code that waits for a frame or two wants the browser to have drawn, and gets real frames. */
+/** After this many frames in a row, observers are no longer served between each two. */
 const LOOP_ROUNDS = 3;
 /** A busy machine may never be idle. */
 const LONGEST_IDLE_WAIT_MS = 1000;
+/** A hidden document draws nothing. */
+const LONGEST_DRAWING_MS = 100;
 
 interface Frame {
   work: Work;
   /** How many frames in a row led to this one. */
   rounds: number;
+  /** In the page's time. */
+  due: number;
+  /** The browser's request. */
+  native: number;
   run: (time: number) => void;
   /** The timer that stands in for the browser's frame. */
   standIn?: number;
 }
 
+const requestFrame = requestAnimationFrame.bind(window);
 const cancelFrame = cancelAnimationFrame.bind(window);
 const frames = new SafeMap<number, Frame>();
 let running: Frame | undefined;
@@ -28,24 +36,41 @@ let lastFrame = 0;
 /** The callbacks of one real frame share its time. */
 let lastRealFrame = -1;
 
-export const isLooping = () => frames.size > 0;
+let needsDrawing = () => false;
 
-/** When the next frame is due, in the page's time. It is 0 if that must be a real one. */
+export function whenFrameIsServed(ask: () => boolean): void {
+  needsDrawing = ask;
+}
+
+export function isLooping(): boolean {
+  let looping = frames.size > 0;
+  frames.forEach((frame) => (looping &&= frame.rounds >= LOOP_ROUNDS));
+  return looping;
+}
+
+/** When the next frame is due, in the page's time. It is 0 while one is under way. */
 export function nextFrame(): number {
-  let due = frames.size ? lastFrame + FRAME_MS : Infinity;
-  frames.forEach((frame) => {
-    if (frame.rounds < LOOP_ROUNDS || frame.standIn) due = 0;
-  });
+  let due = areAlarmsHeld() ? 0 : Infinity;
+  frames.forEach((frame) => (due = min(due, frame.standIn ? 0 : frame.due)));
   return due;
 }
 
 export function runDueFrame(): void {
   const time = now();
-  if (time < lastFrame + FRAME_MS) return;
-  frames.forEach((frame, id) => {
-    cancelFrame(id);
+  if (time < nextFrame()) return;
+  frames.forEach((frame) => {
+    cancelFrame(frame.native);
     frame.standIn ??= later(() => frame.run((lastFrame = max(lastFrame, time))));
   });
+  if (!isLooping()) later(finishFrame);
+}
+
+/** Observers hear of what a frame's callbacks changed before any timer or later frame runs, and only a real frame tells them. */
+function finishFrame(): void {
+  if (!needsDrawing()) return;
+  const release = holdAlarms();
+  requestFrame(() => later(release));
+  later(release, LONGEST_DRAWING_MS);
 }
 
 function trackAnimationFrames(): void {
@@ -55,6 +80,8 @@ function trackAnimationFrames(): void {
     const frame: Frame = {
       work: startRepeatable("a frame", "", allowance()),
       rounds: running ? running.rounds + 1 : 0,
+      due: (running ? lastFrame : now()) + FRAME_MS,
+      native: 0,
       run(time) {
         frames.delete(id);
         finish(frame.work);
@@ -67,11 +94,12 @@ function trackAnimationFrames(): void {
       },
     };
     const onFrame = (realTime: number) => {
+      if (areAlarmsHeld()) return void (frame.native = requestFrame(onFrame));
       if (realTime !== lastRealFrame) lastFrame = max(lastFrame, realTime + ahead());
       lastRealFrame = realTime;
       frame.run(lastFrame);
     };
-    const id: number = callFor(frame.work, original, self, [onFrame]);
+    const id: number = (frame.native = callFor(frame.work, original, self, [onFrame]));
     frames.set(id, frame);
     return id;
   });
@@ -80,6 +108,7 @@ function trackAnimationFrames(): void {
     const frame = frames.get(args[0] | 0);
     if (!frame) return;
     frames.delete(args[0] | 0);
+    cancelFrame(frame.native);
     cancelLater(frame.standIn);
     cancel(frame.work);
   });

@@ -2,16 +2,17 @@
 import { ClockEvent } from "../../generated/protocol";
 import { HELLO, PROBE } from "../bridge";
 import type { Questions } from "../bridge";
-import { CustomEvent, dispatch, getter, listen, unbind } from "./builtins";
+import { CustomEvent, dispatch, getter, listen, ownKeys, unbind } from "./builtins";
 import { replaceClipboard } from "./clipboard";
 import { alignLead, inheritLead, shiftDate } from "./clock";
 import { trackCreators } from "./creators";
-import { trackFrames } from "./frames";
+import { trackFrames, whenFrameIsServed } from "./frames";
 import { whenLateWorkRuns } from "./late";
 import { listensToKeys, takeMarks, trackMarks } from "./marks";
 import { trackMessages } from "./messages";
 import { trackPlatform } from "./platform";
 import { convertReadings } from "./readings";
+import { reactHears } from "./react";
 import { trackRealTime } from "./realtime";
 import { trackRequestsToUser } from "./requested";
 import { trackRequests } from "./requests";
@@ -22,10 +23,16 @@ import { beginStep, catchUp, currentStatus, endStep, noteMutation, numberStep, w
 const detailOf = getter<unknown>(CustomEvent.prototype, "detail");
 const relatedTarget = getter<EventTarget>(MouseEvent.prototype, "relatedTarget");
 const reinitialise = unbind(MouseEvent.prototype.initMouseEvent);
+const { stringify } = JSON;
+
+/** Passes over a toJSON that the app has put on a prototype. */
+function asItIs(this: Record<string, unknown>, key: string): unknown {
+  return this[key];
+}
 
 function serve(hello: Event): void {
   const bus = relatedTarget(hello);
-  const say = (type: string, detail?: unknown) => dispatch(bus, new CustomEvent(type, { detail }));
+  const say = (type: string, detail?: unknown) => dispatch(bus, new CustomEvent(type, { detail, cancelable: true }));
   const answers: { [Q in keyof Questions]: (value: number) => Questions[Q] | void } = {
     begin: beginStep,
     end: endStep,
@@ -39,19 +46,21 @@ function serve(hello: Event): void {
     align: alignLead,
     inUse: postponeRepayment,
     listensToKeys,
-    // Dispatching would hide a node inside a shadow root, so the spent hello event carries it instead.
+    reactHears: () => reactHears(relatedTarget(hello) as Node),
     marks: () =>
       takeMarks((node, mark) => {
         reinitialise(hello, "", false, false, window, 0, 0, 0, 0, 0, false, false, false, false, 0, node);
         say("mark", mark);
       }),
   };
-  listen(bus, "ask", (event) => {
-    const { question, value } = detailOf(event) as { question: keyof Questions; value: number };
-    say("answer", answers[question](value));
-  });
+  const questions = ownKeys(answers) as (keyof Questions)[];
+  for (let i = 0; i < questions.length; i++) {
+    const question = questions[i]!;
+    listen(bus, question, (event) => say("answer", stringify(answers[question](detailOf(event) as number), asItIs)));
+  }
+  whenFrameIsServed(() => !say("servedFrame"));
   whenWorkEnds(() => say("progress"));
-  whenLateWorkRuns((step) => say("late", step));
+  whenLateWorkRuns((step) => say("lateWork", step));
 }
 
 if (dispatchEvent(new Event(PROBE, { cancelable: true }))) {

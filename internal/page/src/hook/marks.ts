@@ -1,8 +1,8 @@
 // Notes what only the app's world can see of a node: its listeners, its shadow root and its ElementInternals.
 import type { AriaMark, Mark } from "../bridge";
-import { SafeMap, SafeWeakMap, WeakRef, apply, getter, unbind, watchSetter, wrap } from "./builtins";
+import { SafeMap, SafeWeakMap, WeakRef, apply, convertProperty, getter, matches, microtask, unbind, watchSetter, wrap } from "./builtins";
 
-const { Element } = window;
+const { Element, Node } = window;
 const deref = unbind(WeakRef.prototype.deref);
 const MARK_OF_EVENT = new SafeMap<unknown, Mark>()
   .set("click", "click")
@@ -12,10 +12,14 @@ const MARK_OF_EVENT = new SafeMap<unknown, Mark>()
   .set("pointerdown", "press")
   .set("wheel", "wheel")
   .set("dragover", "drop")
-  .set("animationend", "animationEnd")
-  .set("transitionend", "animationEnd")
+  .set("scroll", "scroll")
   // Only a framework that delegates every event listens for this one.
   .set("dragexit", "frameworkRoot");
+
+const ANIMATION_EVENTS = {
+  animationStart: ["animationstart", "transitionrun", "transitionstart", "webkitAnimationStart"],
+  animationEnd: ["animationend", "animationcancel", "transitionend", "transitioncancel", "webkitAnimationEnd", "webkitTransitionEnd"],
+};
 
 const SVELTE_DISPATCHER = "handle_event_propagation";
 
@@ -27,6 +31,8 @@ const ARIA_PROPERTIES = (
 let unsent: { node: WeakRef<Node>; mark: Mark | AriaMark }[] = [];
 let compactAt = 10000;
 let keyListeners = false;
+/** The root on which a framework is now listening for every event, whether or not the app has a handler. */
+let delegating: unknown;
 
 function note(node: Node, mark: Mark | AriaMark): void {
   unsent[unsent.length] = { node: new WeakRef(node), mark };
@@ -67,8 +73,43 @@ function trackAria(): void {
   }
 }
 
+/** A frame brings these events, so a step needs one only where something listens. */
+function trackFrameListeners(): void {
+  for (const phase of ["animationStart", "animationEnd"] as const) {
+    for (const type of ANIMATION_EVENTS[phase]) {
+      MARK_OF_EVENT.set(type, phase);
+      for (const owner of [HTMLElement.prototype, SVGElement.prototype, Document.prototype, window])
+        watchSetter(owner, `on${type.toLowerCase()}`, (self, handler) => handler && note(nodeFor(self), phase));
+    }
+  }
+  convertProperty(Animation.prototype, "ready", (ready) => (note(document, "animationStart"), ready));
+  watchSetter(HTMLElement.prototype, "onscroll", (self, handler) => handler && note(self, "scroll"));
+  for (const { owner, mark } of [
+    { owner: ResizeObserver.prototype, mark: "resize" as const },
+    { owner: IntersectionObserver.prototype, mark: "intersection" as const },
+  ]) {
+    wrap(owner, "observe", (original, self, args) => {
+      apply(original, self, args);
+      note(args[0], mark);
+    });
+  }
+}
+
+const nodeFor = (target: unknown) => (target instanceof Node ? target : document);
+
+function noteListener(target: unknown, mark: Mark, name: string): void {
+  if (mark === "frameworkRoot") {
+    delegating = target;
+    microtask(() => (delegating = undefined));
+  }
+  if (mark === "animationStart" || mark === "animationEnd") {
+    if (target !== delegating || !matches(/^bound /, name)) note(nodeFor(target), mark);
+  } else if (target instanceof Element) note(target, name === SVELTE_DISPATCHER ? "frameworkRoot" : mark);
+}
+
 export function trackMarks(): void {
   trackAria();
+  trackFrameListeners();
   wrap(Element.prototype, "attachShadow", (original, self, args) => {
     const root = apply(original, self, args);
     note(root, "shadowRoot");
@@ -77,14 +118,11 @@ export function trackMarks(): void {
   wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
     const type = args[0];
     const mark = MARK_OF_EVENT.get(type);
-    if (mark && self instanceof Element) note(self, args[1]?.name === SVELTE_DISPATCHER ? "frameworkRoot" : mark);
+    if (mark) noteListener(self ?? window, mark, args[1]?.name);
     if (type === "keydown" || type === "keyup" || type === "keypress" || type === "beforeinput") keyListeners = true;
     return apply(original, self, args);
   });
-  for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
-    watchSetter(owner, "onclick", (self, handler) => handler && note(self, "click"));
-    for (const name of ["onanimationend", "ontransitionend"]) watchSetter(owner, name, (self, handler) => handler && note(self, "animationEnd"));
-  }
+  for (const owner of [HTMLElement.prototype, SVGElement.prototype]) watchSetter(owner, "onclick", (self, handler) => handler && note(self, "click"));
   for (const owner of [HTMLElement.prototype, Document.prototype, window]) {
     for (const name of ["onkeydown", "onkeyup", "onkeypress"]) watchSetter(owner, name, () => (keyListeners = true));
   }

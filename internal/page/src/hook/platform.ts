@@ -2,7 +2,7 @@
 import { PollingRounds } from "../../generated/protocol";
 import { apply, later, listen, prototypeOf, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
-import { callFor, cancel, finish, follow, inRealTime, noteSideEffect, resumeAsStep, startOnce, startRepeatable, status } from "./work";
+import { callFor, cancel, finish, follow, inRealTime, noteSideEffect, resumeAsStep, startOnce, startRepeatable } from "./work";
 
 /** A history move that leads nowhere fires no event. */
 const HISTORY_MOVE_MS = 300;
@@ -105,9 +105,6 @@ export function trackPlatform(): void {
     listen(window, "popstate", () => cancel(work), { once: true });
     later(() => cancel(work), HISTORY_MOVE_MS);
   });
-  for (const observer of ["IntersectionObserver", "ResizeObserver"]) {
-    before(prototypeOf(observer), ["observe"], () => (status.observes = true));
-  }
   // The answer to a dialog is a step, and the page is frozen until it comes, so the step begins here.
   for (const name of ["confirm", "prompt"]) {
     wrap(window, name, (original, self, args) => {

@@ -47,7 +47,7 @@ let hopsLeft = 0;
 let onWorkEnd = () => {};
 let agentWaits = false;
 
-export const status: WorkStatus = { pending: [], activity: 0, posts: 0, callbacks: 0, observes: false, sideEffect: false, abandoned: [] };
+export const status: WorkStatus = { pending: [], activity: 0, posts: 0, callbacks: 0, sideEffect: false, abandoned: [] };
 /** Counts changes to the page's text: in all, and before the step began. */
 export const textChanges = { total: 0, beforeStep: 0 };
 
