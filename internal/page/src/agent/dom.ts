@@ -76,8 +76,10 @@ export function allRoots(): (Document | ShadowRoot)[] {
 
 export const queryAll = (selector: string) => allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
-export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
-export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
+const { ELEMENT_NODE, TEXT_NODE } = Node;
+
+export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
 
 export function childrenOf(el: Element): Node[] {
   const tag = el.localName;

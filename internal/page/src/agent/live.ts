@@ -1,5 +1,5 @@
 // Notices alerts and toasts as they appear, since they may be gone before the next report.
-import { closest, queryAll, syncMarks, tidy } from "./dom";
+import { allRoots, closest, syncMarks, tidy } from "./dom";
 import { emit } from "./emit";
 import { isBuildOverlay } from "./overlays";
 
@@ -9,8 +9,11 @@ const FAR_OFF = 900;
 const CHECK_DELAY_MS = 40;
 const LONGEST_TEXT = 300;
 const MOST_LINES = 6;
+const MOST_TRACED = 500;
 
 const lastLines = new WeakMap<Element, Set<string>>();
+/** The regions of each document or shadow root, until it changes. */
+let regionsIn = new WeakMap<Node, Element[]>();
 let timer = 0;
 let checks = 0;
 
@@ -48,6 +51,11 @@ function report(region: Element, fresh: string[], isNew: boolean): void {
   }
 }
 
+function regionsOf(root: Document | ShadowRoot): Element[] {
+  if (!regionsIn.has(root)) regionsIn.set(root, [...root.querySelectorAll(LIVE)]);
+  return regionsIn.get(root)!;
+}
+
 /** Makes the check that is due, if one is. */
 export function checkLiveRegions(): void {
   if (!timer) return;
@@ -55,7 +63,7 @@ export function checkLiveRegions(): void {
   timer = 0;
   checks++;
   syncMarks();
-  for (const el of queryAll(LIVE)) {
+  for (const el of allRoots().flatMap(regionsOf)) {
     if (el === document.body || el.childElementCount > 100) continue;
     const lines = linesOf(el);
     // Some kits make a whole table a live region.
@@ -67,6 +75,8 @@ export function checkLiveRegions(): void {
   }
 }
 
-export function checkLiveRegionsSoon(): void {
+export function checkLiveRegionsSoon(records: MutationRecord[]): void {
+  if (records.length > MOST_TRACED) regionsIn = new WeakMap();
+  else for (const { target, attributeName } of records) if (attributeName !== "style") regionsIn.delete(target.getRootNode());
   timer ||= setTimeout(checkLiveRegions, CHECK_DELAY_MS);
 }

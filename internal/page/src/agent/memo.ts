@@ -27,7 +27,7 @@ interface Memo {
   values: string;
 }
 
-let memos = new WeakMap<Element, Memo>();
+let memos: WeakMap<Element, Memo> | undefined;
 /** Nodes whose children changed, and elements that may now pass down other styles. */
 const touched = new Set<Node>();
 const restyled = new Set<Node>();
@@ -42,13 +42,13 @@ export function notePageSize(lines: number): void {
 export const isLongList = (nodes: number) => nodes > (pageLines > LARGE_PAGE ? LIST : LONG_LIST);
 
 export function forgetRows(): void {
-  memos = new WeakMap();
+  memos = undefined;
   touched.clear();
   restyled.clear();
 }
 
 export function forget(row: Element): void {
-  memos.delete(row);
+  memos?.delete(row);
 }
 
 export function touch(node: Node): void {
@@ -68,12 +68,12 @@ export function noteMutations(records: MutationRecord[]): void {
 /** Drops the memos around what was touched, and returns the elements under which none holds. */
 export function beginWalk(): Set<Node> {
   for (const node of touched) {
-    for (let el = node instanceof Element ? node : node instanceof ShadowRoot ? node.host : parentOf(node); el; el = parentOf(el)) {
-      if (el === document.head || el.localName === "style") memos = new WeakMap();
-      memos.delete(el);
+    for (let el = node instanceof Element ? node : node instanceof ShadowRoot ? node.host : parentOf(node); el && memos; el = parentOf(el)) {
+      if (el === document.head || el.localName === "style") memos = undefined;
+      memos?.delete(el);
     }
   }
-  if (restyled.has(document.documentElement)) memos = new WeakMap();
+  if (restyled.has(document.documentElement)) memos = undefined;
   const stale = new Set(restyled);
   touched.clear();
   restyled.clear();
@@ -91,24 +91,32 @@ function reachesView(lines: Line[]): boolean {
 
 /** `elements` are all that the walk met in the row, drawn or not. */
 export function remember(row: Element, box: Area, elements: Element[], lines: Line[]): void {
-  memos.delete(row);
+  memos?.delete(row);
   if (elements.length > LARGEST_ROW || reachesView(lines)) return;
   const fields = elements.filter(isField);
   // A name that comes from outside the row can change without it.
   if (row.querySelector("[aria-labelledby], iframe") || row.hasAttribute("aria-labelledby")) return;
   if (fields.some((field) => labelsOf(field).some((label) => !row.contains(label)))) return;
   const [width, height] = [box.right - box.left, box.bottom - box.top];
-  memos.set(row, { lines, width, height, elements, drawn: elements.map((el) => el.checkVisibility(DRAWN)), fields, values: valuesOf(fields) });
+  (memos ??= new WeakMap()).set(row, {
+    lines,
+    width,
+    height,
+    elements,
+    drawn: elements.map((el) => el.checkVisibility(DRAWN)),
+    fields,
+    values: valuesOf(fields),
+  });
 }
 
 export function recall(row: Element, clip: Clip): { lines: Line[]; box: Area } | undefined {
-  const memo = memos.get(row);
+  const memo = memos?.get(row);
   if (!memo) return undefined;
   const box = areaOf(row);
   const sameSize = Math.abs(box.right - box.left - memo.width) < 0.1 && Math.abs(box.bottom - box.top - memo.height) < 0.1;
   let holds = sameSize && !overlaps(box, clip.view) && overlaps(box, clip.reach);
   for (let i = 0; holds && i < memo.elements.length; i++) holds = memo.elements[i]!.checkVisibility(DRAWN) === memo.drawn[i];
   if (holds && (!memo.fields.length || valuesOf(memo.fields) === memo.values)) return { lines: memo.lines, box };
-  memos.delete(row);
+  memos?.delete(row);
   return undefined;
 }

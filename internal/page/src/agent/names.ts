@@ -145,17 +145,22 @@ function embeddedValue(el: Element, role: string): string {
 }
 
 function contentOf(el: Element, search: Search, depth: number): string {
-  let text = spokenContent(el, "::before");
+  const style = getComputedStyle(el);
+  // Pseudo-elements are slow to read. One without text can only part words, and only where the element does not part them itself.
+  const readsPseudos = mayGenerateText(el) || (depth > 0 && style.display === "inline") || isStyledFromAnotherRoot(el);
+  let text = readsPseudos ? spokenContent(el, "::before") : "";
   for (const child of childrenOf(el)) {
-    if (isText(child)) text += asDrawn(child.data, getComputedStyle(el));
+    if (isText(child)) text += asDrawn(child.data, style);
     if (!isElement(child)) continue;
     const inner = textOf(child, search, depth + 1);
     const display = getComputedStyle(child).display;
     const flows = (display === "inline" && child.localName !== "br") || display === "contents" || (display === "none" && !inner);
     text += flows ? inner : ` ${inner} `;
   }
-  return text + spokenContent(el, "::after");
+  return readsPseudos ? text + spokenContent(el, "::after") : text;
 }
+
+const isStyledFromAnotherRoot = (el: Element) => el.shadowRoot !== null || el.assignedSlot !== null || el.hasAttribute("part");
 
 /** Something to tell a nameless control by. */
 export function hintOf(el: Element): string {

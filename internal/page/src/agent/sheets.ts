@@ -32,7 +32,9 @@ function digestOf(sheet: CSSStyleSheet): Digest {
   const digest: Digest = { rules: sheet.cssRules.length, generators: [], hoverScrollers: [] };
   const lists: [CSSRuleList, string][] = [[sheet.cssRules, ""]];
   for (const [rules, outer] of lists) {
-    for (const rule of rules) {
+    // A list's iterator is several times as slow.
+    for (let i = 0, count = rules.length; i < count; i++) {
+      const rule = rules.item(i)!;
       let selector = outer;
       if (rule instanceof CSSStyleRule) {
         selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;

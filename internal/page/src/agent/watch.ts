@@ -50,7 +50,7 @@ function onMutations(records: MutationRecord[]): void {
   noteMutations(records);
   keepAstroSources(records);
   noteLayoutChanges(records);
-  checkLiveRegionsSoon();
+  checkLiveRegionsSoon(records);
   for (const wake of waiters) wake();
   const traced = ask("changed", +records.some(changesText)) ?? "unknown";
   const inBackground = traced === "background" || (!step && loaded);
@@ -222,7 +222,7 @@ export function watchDocument(): void {
   observer.observe(document, WATCHED);
   watchLateChanges(document);
   tally.mutations++;
-  checkLiveRegionsSoon();
+  checkLiveRegionsSoon([]);
 }
 
 export function startWatching(): void {
