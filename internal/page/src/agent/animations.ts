@@ -53,19 +53,24 @@ const HANDLER_ATTRIBUTES = {
   animationEnd: "[onanimationend],[ontransitionend]",
 };
 
-/** Whether the app has a listener for that phase. The end of one that a script made may always set off work. */
+/** Whether an element has a listener for that phase. The end of one that a script made may always set off work. */
 function hasListener(animation: Animation, phase: AnimationPhase): boolean {
   const { target } = animation.effect as KeyframeEffect;
   const fromCSS = animation instanceof CSSAnimation || animation instanceof CSSTransition;
-  const listens = (node: Node | null) => node && marksOf(node)?.has(phase);
-  if (listens(document) || (!fromCSS && phase === "animationEnd")) return true;
-  return fromCSS && closest(target, (el) => listens(el) || listens(el.parentNode) || el.matches(HANDLER_ATTRIBUTES[phase])) !== null;
+  const listens = (node: Node) => marksOf(node)?.has(phase);
+  if (!fromCSS) return phase === "animationEnd";
+  return (
+    closest(
+      target,
+      (el) => listens(el) || (el.parentNode instanceof ShadowRoot && listens(el.parentNode)) || el.matches(HANDLER_ATTRIBUTES[phase]),
+    ) !== null
+  );
 }
 
 /** Whether any of the app's code runs at that phase. */
 export function isHeard(animation: Animation, phase: AnimationPhase): boolean {
   const target = (animation.effect as KeyframeEffect | null)?.target;
-  if (!target || isOfViewTransition(animation) || hasListener(animation, phase)) return true;
+  if (!target || isOfViewTransition(animation) || marksOf(document)?.has(phase) || hasListener(animation, phase)) return true;
   return (animation instanceof CSSAnimation || animation instanceof CSSTransition) && ask("reactHears", target)?.includes(phase) === true;
 }
 
