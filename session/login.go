@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -70,6 +71,16 @@ func (s *Session) sessionStorage(ctx context.Context) (all []profile.SessionStor
 		seen[stored.Origin] = true
 		return isRepeat || len(stored.Items) == 0
 	}), nil
+}
+
+// SignIn gives a login to a session that has not loaded a page.
+func (s *Session) SignIn(ctx context.Context, login *profile.Login) error {
+	s.rememberLogin(login)
+	first, err := s.Current()
+	if err = cmp.Or(err, s.Browser.SetStorageState(ctx, login.JSON)); err != nil {
+		return err
+	}
+	return first.seedSessionStorage(ctx, login.SessionStorage)
 }
 
 func (t *Tab) seedSessionStorage(ctx context.Context, all []profile.SessionStorage) error {

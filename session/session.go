@@ -14,7 +14,6 @@ import (
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/driver"
 	"agent-browser/internal/coverage"
-	"agent-browser/internal/profile"
 	"agent-browser/internal/secret"
 	"agent-browser/session/counts"
 	"agent-browser/session/httpcache"
@@ -59,24 +58,17 @@ type Session struct {
 	seeds   []seed
 }
 
-// New takes over a browser context, and opens a blank tab in it. The login, the watcher of the project's files and the ledger may be nil.
-func New(ctx context.Context, owned *driver.Context, login *profile.Login, watcher *saves.Watcher, ledger *coverage.Ledger) (*Session, error) {
+// New takes over a browser context, and opens a blank tab in it. The watcher of the project's files and the ledger may be nil.
+func New(ctx context.Context, owned *driver.Context, watcher *saves.Watcher, ledger *coverage.Ledger) (*Session, error) {
 	s := &Session{Browser: owned, Secrets: &secret.Masker{}, flights: map[string]*flight{}}
 	// Any other cache holds what we never saw, or is not ours to empty.
 	if options := owned.Options(); options.Attach.Route == "" && options.UserDataDir == "" {
 		s.Cache.Start(watcher)
 	}
 	err := owned.Start(ctx, driver.Listener{Page: func(p driver.Page) { s.tabFor(p) }, Dialog: s.onDialog, DialogClosed: s.onDialogClosed, Download: s.onDownload})
-	if err == nil && login != nil {
-		err = owned.SetStorageState(ctx, login.JSON)
-		s.rememberLogin(login)
-	}
 	var first *Tab
 	if err == nil {
 		first, err = s.openTab(ctx, owned.FirstPage)
-	}
-	if err == nil && login != nil {
-		err = first.seedSessionStorage(ctx, login.SessionStorage)
 	}
 	// Chrome gives an extension no profiler.
 	if options := owned.Options(); err == nil && ledger != nil && options.Coverage && options.Attach.Route != browser.ViaExtension {

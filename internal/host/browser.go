@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"agent-browser/internal/base/fault"
@@ -164,12 +165,14 @@ func (s *Slot) start(ctx context.Context, start Start) error {
 }
 
 func (h *Host) openSession(ctx context.Context, options browser.Options, login *profile.Login) (opened *session.Session, err error) {
-	if login == nil {
-		opened = h.spare.take(ctx, options)
-	}
-	if opened == nil {
-		if opened, err = h.newSession(ctx, options, login); err != nil {
+	if opened = h.spare.take(ctx, options); opened == nil {
+		if opened, err = h.newSession(ctx, options); err != nil {
 			return nil, err
+		}
+	}
+	if login != nil {
+		if err := opened.SignIn(ctx, login); err != nil {
+			return nil, errors.Join(opened.Browser.Close(), err)
 		}
 	}
 	if h.KeepsSpare {
@@ -178,10 +181,10 @@ func (h *Host) openSession(ctx context.Context, options browser.Options, login *
 	return opened, nil
 }
 
-func (h *Host) newSession(ctx context.Context, options browser.Options, login *profile.Login) (*session.Session, error) {
+func (h *Host) newSession(ctx context.Context, options browser.Options) (*session.Session, error) {
 	owned, err := h.pool.Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	return session.New(ctx, owned, login, h.Saves, h.Coverage)
+	return session.New(ctx, owned, h.Saves, h.Coverage)
 }

@@ -66,7 +66,7 @@ func (p *spare) prepare(h *Host, options browser.Options) {
 		wanted := p.session == nil && !p.closed
 		p.mu.Unlock()
 		if wanted && h.pool.IsRunning(options.Launch) {
-			made, _ := h.newSession(ctx, options, nil) // without one, the next session is only slower
+			made, _ := h.newSession(ctx, options) // without one, the next session is only slower
 			p.swap(made, isUsable)
 		}
 	})
