@@ -1,11 +1,14 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/text"
+	"agent-browser/internal/config"
+	"agent-browser/internal/report"
 )
 
 const keptOutputs = 50
@@ -21,8 +24,12 @@ type Cut struct {
 // Text is the start, and where the rest is.
 func (c Cut) Text() string { return c.Start + "\n… " + c.rest }
 
-// bound moves a long reply to a private file in a runtime folder, and leaves its start.
-func bound(reply Reply, session string, maxChars int, runtimeDir string) Reply {
+// bound moves a long reply to a private file in a runtime folder, and leaves its start. A result with a method KeepsToBudget shortens itself.
+func bound(reply Reply, session string, size Size, settings config.Settings, runtimeDir string) Reply {
+	if _, keepsToBudget := reply.Result.(interface{ KeepsToBudget() }); keepsToBudget {
+		return reply
+	}
+	maxChars := size.budget(settings)
 	whole, extension, asJSON := reply.Text, ".txt", reply.JSON != nil
 	if asJSON {
 		whole, extension = string(reply.JSON), ".json"
@@ -44,4 +51,11 @@ func bound(reply Reply, session string, maxChars int, runtimeDir string) Reply {
 	shortened := assemble(session, short, reply.Failure, asJSON)
 	shortened.Result, shortened.Warning = reply.Result, reply.Warning
 	return shortened
+}
+
+func (s Size) budget(settings config.Settings) int {
+	if s.Full {
+		return report.Unlimited
+	}
+	return cmp.Or(s.MaxChars, settings.MaxChars)
 }

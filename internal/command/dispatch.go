@@ -43,10 +43,10 @@ func (d Dispatcher) Run(ctx context.Context, request Request) Reply {
 		}
 		return err
 	})
-	policy := c.maskingPolicy(ctx, request.Secrets, err)
+	policy := c.maskingPolicy(ctx, err)
 	reply := render(c.SessionName, policy, result, err, request.JSON)
-	if _, keepsToBudget := result.(interface{ KeepsToBudget() }); result != nil && !keepsToBudget && !c.size.Full {
-		reply = bound(reply, c.SessionName, c.Report.Budget, d.Host.Dir)
+	if result != nil {
+		reply = bound(reply, c.SessionName, c.size, c.Settings, d.Host.Dir)
 	}
 	reply.MaskArgument = func(argument string) string { return policy.Secrets.Text(c.maskArgument(argument)) }
 	return reply

@@ -72,9 +72,9 @@ func (s Surroundings) Run(ctx context.Context, spec Spec, command any, session s
 // Bound keeps a Local command's reply within the budget, if the command has one.
 func (s Surroundings) Bound(reply Reply, command any) Reply {
 	size, hasSize := sizeOf(command)
-	if _, keepsToBudget := reply.Result.(interface{ KeepsToBudget() }); !hasSize || size.Full || keepsToBudget {
+	if !hasSize {
 		return reply
 	}
 	dir, _ := s.Project.RuntimeDir() // bound says so if it cannot write there
-	return bound(reply, "", cmp.Or(size.MaxChars, s.Settings.MaxChars), dir)
+	return bound(reply, "", size, s.Settings, dir)
 }

@@ -62,7 +62,7 @@ func secretsIn(tag, argument string) []string {
 }
 
 // maskingPolicy knows every secret that the command's result could hold. The caller's own are masked even where the page shows them.
-func (c *Call) maskingPolicy(ctx context.Context, callers []string, failure error) secret.Policy {
+func (c *Call) maskingPolicy(ctx context.Context, failure error) secret.Policy {
 	known := &secret.Masker{}
 	if view := c.View(); view != nil {
 		if known = view.Session.Secrets; !isBrowserFailure(failure) {
@@ -82,10 +82,10 @@ func (c *Call) maskingPolicy(ctx context.Context, callers []string, failure erro
 		known.Remember(value)
 	}
 	var shown *secret.Masker
-	if len(callers) > 0 {
+	if len(c.InFlow.Secrets) > 0 {
 		shown = &secret.Masker{}
 	}
-	for _, value := range callers {
+	for _, value := range c.InFlow.Secrets {
 		known.Remember(value)
 		shown.Remember(value)
 	}

@@ -25,10 +25,7 @@ const (
 )
 
 func (c *Call) reportOptions(command any, request Request) report.Options {
-	options := report.Options{Budget: cmp.Or(c.size.MaxChars, c.Settings.MaxChars), WithElements: request.JSON, Strict: request.Strict, Began: time.Now()}
-	if c.size.Full {
-		options.Budget = report.Unlimited
-	}
+	options := report.Options{Budget: c.size.budget(c.Settings), WithElements: request.JSON, Strict: request.Strict, Began: time.Now()}
 	if has, ok := command.(interface{ reporting() Reporting }); ok {
 		flags := has.reporting()
 		options.NoState, options.Diff, options.Strict = flags.NoState, flags.Diff, options.Strict || flags.Strict

@@ -35,6 +35,8 @@ type InFlow struct {
 	// Login is what that context starts from, and Origin what a /path is relative to until a page is open.
 	Login  *profile.Login
 	Origin string
+	// Secrets are the values of the flow's variables, which are masked even where the page shows them.
+	Secrets []string
 	// Ends marks the check that follows a session's last line.
 	Ends bool
 }
@@ -77,8 +79,6 @@ type Request struct {
 	Strict bool `json:"strict,omitempty"`
 	// OnProgress, if set, is told how far a long command has got.
 	OnProgress func(status string) `json:"-"`
-	// Secrets are the values of a flow's variables, which are masked even where the page shows them.
-	Secrets []string `json:"-"`
 }
 
 // Request wraps a parsed command.

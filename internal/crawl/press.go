@@ -8,31 +8,22 @@ import (
 	"agent-browser/internal/audit"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/lazy"
-	"agent-browser/internal/base/urls"
 	"agent-browser/internal/command"
 	"agent-browser/internal/command/loop"
 	"agent-browser/internal/crawl/frontier"
 	"agent-browser/internal/flow/format"
-	"agent-browser/internal/page"
 	"agent-browser/internal/report"
 	"agent-browser/session/journal"
-	"agent-browser/state"
 )
 
 const (
 	deepestPress = 3
 	mostPresses  = 80
-	// Of the same control in many rows, this many are pressed.
-	mostAlike = 2
 	// pressMillis is how long a control has to become clickable.
 	pressMillis = 2000
 )
 
 var (
-	pressable = []string{"button", "tab", "menuitem", "menuitemcheckbox", "menuitemradio"}
-	popups    = []string{"dialog", "alertdialog", "menu", "listbox"}
-	// What stands in these is the same on every page.
-	pageFrame = []string{"banner", "navigation", "contentinfo"}
 	// Such a control has nothing to do on a page that nobody has changed yet.
 	mayBeIdle = lazy.Regexp(`(?i)\b(clear|reset|cancel|undo|redo|refresh|reload|apply|search|filter|all|today|top|prev(ious)?|back|first|add|send|stop|pause|mute)\b|^[-−‹<«]$`)
 )
@@ -61,11 +52,13 @@ type presser struct {
 	// offered names the controls that the page now has, and hasPopup says that a press anywhere might close something.
 	offered  map[string]bool
 	hasPopup bool
+	// mayHurry means that the timers which the page's load leaves were seen to make no request and no error, and isHurried that they have yet to run.
+	mayHurry, isHurried bool
 }
 
 func (w *worker) pressControls(ctx context.Context, v *visit) error {
 	p := &presser{worker: w, visit: v, seen: map[string]int{}}
-	if failure := p.reach(ctx, nil); failure != nil {
+	if failure := p.reach(ctx, nil, false); failure != nil {
 		return p.giveUp(ctx, nil, failure)
 	}
 	for len(p.queue) > 0 && ctx.Err() == nil {
@@ -78,12 +71,13 @@ func (w *worker) pressControls(ctx context.Context, v *visit) error {
 		if p.passesAsItIs(ctx, next) {
 			continue
 		}
-		failure := p.reach(ctx, next.after)
-		if failure == nil {
-			var found []Problem
-			found, failure = p.press(ctx, next, pressMillis)
-			v.problems = append(v.problems, found...)
+		found, failure := p.reachAndPress(ctx, next, p.mayHurry)
+		// The page may not have been ready for it.
+		if p.isHurried && (failure != nil || len(found) > 0) {
+			p.shape = ""
+			found, failure = p.reachAndPress(ctx, next, false)
 		}
+		v.problems = append(v.problems, found...)
 		if err := p.giveUp(ctx, next, failure); err != nil {
 			return err
 		}
@@ -91,6 +85,13 @@ func (w *worker) pressControls(ctx context.Context, v *visit) error {
 	w.noteFiles(ctx, v)
 	p.leave(ctx)
 	return ctx.Err()
+}
+
+func (p *presser) reachAndPress(ctx context.Context, c *control, hurries bool) ([]Problem, *fault.Error) {
+	if failure := p.reach(ctx, c.after, hurries); failure != nil {
+		return nil, failure
+	}
+	return p.press(ctx, c, pressMillis)
 }
 
 // passesAsItIs saves a load by pressing a control on the page as earlier presses left it. What goes wrong there must be tried again from the start.
@@ -140,7 +141,7 @@ func (p *presser) leave(ctx context.Context) {
 }
 
 // reach brings the page to the state after some presses, loading it again unless it is in that state already.
-func (p *presser) reach(ctx context.Context, path []*control) *fault.Error {
+func (p *presser) reach(ctx context.Context, path []*control, hurries bool) *fault.Error {
 	if p.shape != "" && slices.Equal(p.at, path) {
 		return nil
 	}
@@ -148,9 +149,12 @@ func (p *presser) reach(ctx context.Context, path []*control) *fault.Error {
 	if err := p.start(ctx, p.URL); err != nil {
 		return fault.From(err)
 	}
-	_, failure := p.load(ctx, p.URL)
-	if failure == nil {
-		_, failure = p.catchUp(ctx)
+	opened, failure := p.load(ctx, p.URL)
+	if p.isHurried = hurries; failure == nil && !hurries {
+		lastRequest := p.session().LastRequestID()
+		var late *report.Report
+		late, failure = p.catchUp(ctx)
+		p.mayHurry = failure == nil && len(opened.Events.Later) > 0 && len(opened.Events.Pending)+len(problemsIn(late, p.ended)) == 0 && p.session().LastRequestID() == lastRequest
 	}
 	if failure != nil {
 		return failure
@@ -181,7 +185,11 @@ func (p *presser) click(ctx context.Context, c *control, millis int) (reports []
 	for answers := 0; failure == nil && answers < deepestPress && p.hasDialog(); answers++ {
 		act("dialog:accept")
 	}
-	if failure != nil {
+	leftWork := func(done *report.Report) bool {
+		return len(done.Events.Later)+len(done.Events.Pending)+len(done.Events.Requests) > 0
+	}
+	// Catching up would wait for the load's timers too.
+	if failure != nil || p.isHurried && !slices.ContainsFunc(reports, leftWork) {
 		return reports, failure
 	}
 	late, failure := p.catchUp(ctx)
@@ -229,68 +237,4 @@ func (p *presser) repeat(c *control) []string {
 		act += " " + format.Quote(each.action())
 	}
 	return append(commands, act)
-}
-
-// survey queues the controls that are new, and notes the links. The shape is "" where a press has led to another page.
-func (p *presser) survey(ctx context.Context, path []*control) (shape string, appeared int, _ *fault.Error) {
-	err := p.look(ctx, func(ctx context.Context, view *state.View, tree *state.Tree) error {
-		if len(view.Session.Tabs()) > 1 || !urls.SamePage(p.ended, tree.URL) || isRoute(tree.URL) && tree.URL != p.ended {
-			p.links = append(p.links, page.Link{URL: tree.URL, IsAnchor: !isRoute(tree.URL)})
-			return nil
-		}
-		links, err := readLinks(ctx, tree)
-		p.links = append(p.links, links...)
-		var lines strings.Builder
-		here := map[string]int{}
-		p.offered, p.hasPopup = map[string]bool{}, false
-		for i := range tree.Nodes {
-			n := &tree.Nodes[i]
-			lines.WriteString(n.Role + n.Name + withoutFocus.Replace(n.StatesText(200)) + "\n")
-			key := n.Role + " " + journal.WithoutNumbers(n.Name)
-			p.hasPopup = p.hasPopup || n.HasState("expanded") || slices.Contains(popups, n.Role)
-			if !slices.Contains(pressable, n.Role) || n.Has(page.BehindModal) || n.HasState("disabled") {
-				continue
-			}
-			p.offered[state.DescribeControl(n.Role, n.Name, "")] = true
-			if here[key]++; len(path) == deepestPress || here[key] <= p.seen[key] || here[key] > mostAlike && n.Name != "" {
-				continue
-			}
-			if p.seen[key]++; p.add(ctx, view, tree, i, path) {
-				appeared++
-			}
-		}
-		shape = "\n" + lines.String()
-		return err
-	})
-	return shape, appeared, fault.From(err)
-}
-
-var withoutFocus = strings.NewReplacer(" focused", "", "focused ", "", "focused", "")
-
-func isRoute(address string) bool {
-	return strings.Contains(address, "#/") || strings.Contains(address, "#!")
-}
-
-func (p *presser) add(ctx context.Context, view *state.View, tree *state.Tree, at int, path []*control) bool {
-	n := &tree.Nodes[at]
-	c := &control{name: state.DescribeControl(n.Role, n.Name, ""), after: path, isChosen: n.HasState("selected") || n.HasState("current") || n.HasState("pressed") || n.HasState("checked")}
-	isRepeat := false
-	for outer := n.Parent; outer >= 0 && len(path) == 0; outer = tree.Nodes[outer].Parent {
-		if slices.Contains(pageFrame, tree.Nodes[outer].Role) {
-			p.locked(func() { isRepeat, p.shared[c.name] = p.shared[c.name], true })
-			break
-		}
-	}
-	if isRepeat {
-		return false
-	}
-	if frontier.SignsOut(n.Name) {
-		p.unjudged = append(p.unjudged, Control{Name: c.name, Reason: signsOut})
-		return false
-	}
-	var err error
-	if c.target, err = view.Durable(ctx, n.Element()); err == nil {
-		p.queue = append(p.queue, c)
-	}
-	return err == nil
 }

@@ -45,7 +45,7 @@ func (r *run) send(ctx context.Context, u *user, parsed any) command.Reply {
 
 func (r *run) request(u *user, dir string, parsed any) command.Request {
 	request := r.here.Request(r.here.Commands.SpecOf(parsed), parsed)
-	request.Session, request.Strict, request.Dir, request.Secrets = u.session, true, dir, r.secrets
+	request.Session, request.Strict, request.Dir, request.InFlow.Secrets = u.session, true, dir, r.secrets
 	request.InFlow.Origin = u.from.url
 	request.Settings.IgnoreErrors = slices.Concat(request.Settings.IgnoreErrors, r.allowed)
 	request.Settings.Screenshot.Type, request.Settings.Screenshot.Quality, request.Settings.Screenshot.FullPage = "jpeg", pictureQuality, false

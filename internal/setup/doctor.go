@@ -30,23 +30,6 @@ type Doctor struct {
 // IgnoresSettings implements the interface of that name.
 func (*Doctor) IgnoresSettings() {}
 
-// judge records a check, and says whether it passed.
-func (f *findings) judge(name, detail string, err error) bool {
-	if failure := fault.From(err); failure != nil {
-		f.Checks = append(f.Checks, finding{name, false, strings.Join(append([]string{failure.Message}, failure.Details...), "; "), failure.Hint})
-		return false
-	}
-	f.pass(name, detail)
-	return true
-}
-
-func unless(holds bool, message, mend string) error {
-	if holds {
-		return nil
-	}
-	return fault.New(fault.NotInstalled, "%s", message).WithHint("%s", mend)
-}
-
 // RunLocally implements command.Local.
 func (*Doctor) RunLocally(ctx context.Context, here command.Surroundings) (command.Result, error) {
 	defer here.Terminal.Progress("examining")()
@@ -110,8 +93,8 @@ func (f *findings) examineSkills(here command.Surroundings) {
 				continue
 			}
 			seen = append(seen, dir)
-			mend := "run `agent-browser setup --agent " + known.name + map[bool]string{true: " --global`", false: "`"}[base == userHome]
-			f.judge("skill", dir+" is "+string(condition), unless(condition != skills.Stale, dir+" is from another release", mend))
+			fix := "run `agent-browser setup --agent " + known.name + map[bool]string{true: " --global`", false: "`"}[base == userHome]
+			f.judge("skill", dir+" is "+string(condition), unless(condition != skills.Stale, dir+" is from another release", fix))
 		}
 	}
 	if len(seen) == 0 {

@@ -1,8 +1,6 @@
 package setup
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -33,12 +31,10 @@ func (s *Setup) checkHook() error {
 	return nil
 }
 
-func (s *Setup) changeHooks(here command.Surroundings, done *findings) (err error) {
-	folder := cmp.Or(here.Project.Root, here.Dir)
-	if s.Global {
-		if folder, err = os.UserHomeDir(); err != nil {
-			return fault.File(err, "find your home folder")
-		}
+func (s *Setup) changeHooks(here command.Surroundings, done *findings) error {
+	folder, err := s.folder(here)
+	if err != nil {
+		return err
 	}
 	// An agent's PATH does not hold the programs of a project's packages.
 	prefix := ""

@@ -40,39 +40,6 @@ type Setup struct {
 	command.Output
 }
 
-// finding is one line of what setup or doctor found.
-type finding struct {
-	Name   string `json:"name"`
-	OK     bool   `json:"ok"`
-	Detail string `json:"detail"`
-	Mend   string `json:"mend,omitempty"`
-}
-
-type findings struct {
-	Checks []finding `json:"checks"`
-	// Register says how to add the MCP server to each agent.
-	Register []string `json:"mcp,omitempty"`
-}
-
-func (f *findings) pass(name, detail string) {
-	f.Checks = append(f.Checks, finding{name, true, detail, ""})
-}
-
-func (f findings) Text() string {
-	var lines []string
-	for _, check := range f.Checks {
-		status := "ok"
-		if !check.OK {
-			status = "failed"
-		}
-		lines = append(lines, text.OneLine(fmt.Sprintf("%s %s: %s", status, check.Name, check.Detail)))
-		if check.Mend != "" {
-			lines = append(lines, "  "+check.Mend)
-		}
-	}
-	return strings.Join(append(lines, f.Register...), "\n")
-}
-
 // Check implements the dispatcher's check of usage.
 func (s *Setup) Check() error {
 	names := []string{"all"}
@@ -132,13 +99,22 @@ func (s *Setup) RunLocally(ctx context.Context, here command.Surroundings) (comm
 	return done, nil
 }
 
+// folder is where agents read their settings and skills: the project, or with --global the user's home.
+func (s *Setup) folder(here command.Surroundings) (string, error) {
+	if !s.Global {
+		return cmp.Or(here.Project.Root, here.Dir), nil
+	}
+	userHome, err := os.UserHomeDir()
+	if err != nil {
+		return "", fault.File(err, "find your home folder")
+	}
+	return userHome, nil
+}
+
 func (s *Setup) installSkills(here command.Surroundings, done *findings) error {
-	base := cmp.Or(here.Project.Root, here.Dir)
-	if s.Global {
-		var err error
-		if base, err = os.UserHomeDir(); err != nil {
-			return fault.File(err, "find the home folder")
-		}
+	base, err := s.folder(here)
+	if err != nil {
+		return err
 	}
 	var dirs []string
 	for _, known := range agents {

@@ -157,10 +157,8 @@ func (v *Verify) crawl(ctx context.Context, here command.Surroundings, stage *fl
 	if urls.Origin(signedIn.URL) == urls.Origin(target.url) {
 		wanted.URL = signedIn.URL
 	}
-	request := where.Request(where.Commands.SpecOf(wanted), wanted)
-	request.Session, request.JSON, request.OnProgress = cmp.Or(v.Session, request.Session), true, here.Terminal.SetStatus
-	request.InFlow.Login, request.Secrets = signedIn.Login, signedIn.Secrets
-	found, err := command.ResultOf[crawl.Result](where.Runner.Run(ctx, request))
+	where.Terminal, where.InFlow.Login, where.InFlow.Secrets = here.Terminal, signedIn.Login, signedIn.Secrets
+	found, err := command.ResultOf[crawl.Result](where.Send(ctx, v.Session, wanted))
 	if err != nil && !fault.Is(err, fault.PagesFailed) {
 		return nil, err
 	}

@@ -63,10 +63,8 @@ func (a *Audit) Check() error {
 		return command.Usage("--widths is for the layout check, which --only leaves out").WithHint("add layout to --only")
 	case a.Annotate != (a.Output != ""):
 		return command.Usage("--annotate and --output go together").WithHint("as in --annotate -o findings.png")
-	case a.Annotate && !isJPEG(a.Output) && !isPNG(a.Output):
-		return command.Usage("%s is not an image file name", text.Quote(a.Output)).WithHint("end it in .png or .jpg")
 	}
-	return nil
+	return checkImageName(a.Output)
 }
 
 func (a *Audit) plan(c *command.Call) audit.Plan {

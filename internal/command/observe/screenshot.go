@@ -48,11 +48,17 @@ func isJPEG(path string) bool {
 
 func isPNG(path string) bool { return strings.EqualFold(filepath.Ext(path), ".png") }
 
+// checkImageName passes one that is left out.
+func checkImageName(path string) error {
+	if path != "" && !isJPEG(path) && !isPNG(path) {
+		return command.Usage("%s is not an image file name", text.Quote(path)).WithHint("end it in .png or .jpg")
+	}
+	return nil
+}
+
 // Check finds bad usage.
 func (s *Screenshot) Check() error {
 	switch {
-	case s.Output != "" && !isJPEG(s.Output) && !isPNG(s.Output):
-		return command.Usage("%s is not an image file name", text.Quote(s.Output)).WithHint("end it in .png or .jpg")
 	case s.Baseline != "" && !isPNG(s.Baseline):
 		return command.Usage("a baseline must be a PNG, since JPEG changes pixels").WithHint("end it in .png")
 	case s.Save && s.Output+s.Baseline != "" || s.Output != "" && s.Baseline != "":
@@ -60,7 +66,7 @@ func (s *Screenshot) Check() error {
 	case s.UpdateBaseline && s.Baseline == "":
 		return command.Usage("--update-baseline needs a baseline").WithHint("add --baseline FILE")
 	}
-	return target.Check(s.Target)
+	return cmp.Or(checkImageName(s.Output), target.Check(s.Target))
 }
 
 // Picture is the result of a screenshot.

@@ -99,20 +99,16 @@ func run(args []string, term *terminal.Terminal, asJSON *bool) command.Reply {
 	if _, tolerant := invocation.Command.(command.IgnoresSettings); err != nil && !tolerant {
 		return refuse(err)
 	}
-	client := daemon.Client{Project: project}
-	local, isLocal := invocation.Command.(command.Local)
-	if !isLocal {
-		defer tellOfWaiting(invocation, term)()
+	ctx := context.Background()
+	var done func()
+	if _, isLocal := invocation.Command.(command.Local); isLocal {
+		ctx, done = interruptible()
+	} else {
 		// A signal ends this process, and the daemon takes the hang-up as its cue to cancel.
-		request := caller.Request(invocation.Spec, invocation.Command)
-		request.OnProgress = term.SetStatus
-		return client.Run(context.Background(), request)
+		done = tellOfWaiting(invocation, term)
 	}
-	ctx, stop := interruptible()
-	defer stop()
-	here := daemon.Surroundings(caller, project, term)
-	result, err := local.RunLocally(ctx, here)
-	return here.Bound(command.NewReply("", result, err, *asJSON), local)
+	defer done()
+	return daemon.Surroundings(caller, project, term).Run(ctx, invocation.Spec, invocation.Command, "", *asJSON)
 }
 
 // tellOfWaiting shows progress on a terminal, and anywhere says what a slow command is waiting for.

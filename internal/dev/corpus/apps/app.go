@@ -35,6 +35,8 @@ type App struct {
 	Name, Technology string
 	// Site names the folder in sites, for an app that shares another's.
 	Site string
+	// Source names another folder in sites, whose files several apps have besides their own.
+	Source string
 
 	// Conda and NPM are pinned packages, from conda-forge and from npm.
 	Conda, NPM []string

@@ -37,7 +37,7 @@ func next(name, bundler string) App {
 // frameworkApps are small apps of ours, each on a real dev server.
 var frameworkApps = []App{
 	{
-		Name: "vite", Technology: "Vite, React",
+		Name: "vite", Technology: "Vite, React", Source: "react",
 		NPM:     append([]string{vite, "@vitejs/plugin-react@6.4.0"}, react...),
 		Command: npmProgram("vite", "--host", "127.0.0.1", "--port", "@PORT@"),
 		Pages:   []string{"/"}, Component: &Component{File: "src/Panel.jsx"},
@@ -45,7 +45,7 @@ var frameworkApps = []App{
 	next("next", "turbopack"),
 	next("next-webpack", "webpack"),
 	{
-		Name: "webpack", Technology: "webpack-dev-server, React",
+		Name: "webpack", Technology: "webpack-dev-server, React", Source: "react",
 		Conda: []string{node},
 		NPM: append([]string{
 			"webpack@5.114.5", "webpack-cli@8.0.0", "webpack-dev-server@6.5.0", "html-webpack-plugin@5.6.8", "swc-loader@0.2.7", "@swc/core@1.16.32",
@@ -54,13 +54,13 @@ var frameworkApps = []App{
 		Pages:   []string{"/"}, Component: &Component{File: "src/Panel.jsx"},
 	},
 	{
-		Name: "rsbuild", Technology: "Rsbuild, React",
+		Name: "rsbuild", Technology: "Rsbuild, React", Source: "react",
 		Conda: []string{node}, NPM: append([]string{"@rsbuild/core@2.3.10", "@rsbuild/plugin-react@2.1.1"}, react...),
 		Command: npmProgram("rsbuild", "dev", "--host", "127.0.0.1", "--port", "@PORT@"),
 		Pages:   []string{"/"}, Component: &Component{File: "src/Panel.jsx"},
 	},
 	{
-		Name: "parcel", Technology: "Parcel, React",
+		Name: "parcel", Technology: "Parcel, React", Source: "react",
 		// Parcel cannot read JSON with the newest @lezer/lr.
 		Conda: []string{node}, NPM: append([]string{"parcel@2.16.4", "@lezer/lr@1.4.2"}, react...),
 		Command: npmProgram("parcel", "serve", "index.html", "--no-autoinstall", "--host", "127.0.0.1", "--port", "@PORT@"),

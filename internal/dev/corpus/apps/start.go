@@ -66,7 +66,7 @@ func (r *Running) start(ctx context.Context) error {
 	}
 	r.URL, r.sparePort = "http://127.0.0.1:"+ports[0], ports[1]
 	r.placeholders = strings.NewReplacer("@PORT@", ports[0], "@SPARE_PORT@", ports[1], "@STATE@", r.state, "@INSTALL@", r.install)
-	if err := r.copySite(); err != nil {
+	if err := errors.Join(r.copySite(r.Source), r.copySite(cmp.Or(r.Site, r.Name))); err != nil {
 		return err
 	}
 	if r.Component != nil || r.Edits != nil && r.NPM != nil {
@@ -97,9 +97,9 @@ func freePorts(count int) (ports []string, err error) {
 	return ports, nil
 }
 
-func (r *Running) copySite() error {
-	root := path.Join("sites", cmp.Or(r.Site, r.Name))
-	if _, err := fs.Stat(sites, root); errors.Is(err, fs.ErrNotExist) {
+func (r *Running) copySite(folder string) error {
+	root := path.Join("sites", folder)
+	if _, err := fs.Stat(sites, root); folder == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return fs.WalkDir(sites, root, func(name string, entry fs.DirEntry, err error) error {
