@@ -87,6 +87,7 @@ func TestACommandWaitsForALongBuildThatWasNotAnnounced(t *testing.T) {
 			p.run("wait", "--text", "connected")
 			p.write("page.ts", "second")
 			p.expect(1, "[old_code]", "expect", "--text", "connected", "--timeout", "5000")
+			p.expect(1, "[old_code]", "crawl", "--timeout", "1000")
 			release()
 			go func() { _ = socket.Write(t.Context(), websocket.MessageText, []byte(`{"type":"update"}`)) }()
 			p.expect(0, "update", "state", "--timeout", "30000")

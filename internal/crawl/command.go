@@ -8,6 +8,7 @@ import (
 	"context"
 	"time"
 
+	"agent-browser/actions"
 	"agent-browser/internal/base/fault"
 	"agent-browser/internal/base/files"
 	"agent-browser/internal/base/home"
@@ -15,6 +16,7 @@ import (
 	"agent-browser/internal/base/urls"
 	"agent-browser/internal/command"
 	"agent-browser/internal/crawl/baseline"
+	"agent-browser/internal/report"
 	"agent-browser/wait"
 )
 
@@ -62,7 +64,9 @@ func (o *Crawl) Run(ctx context.Context, c *command.Call) (*Result, error) {
 		return nil, err
 	}
 	if c.View() != nil {
-		wait.Rebuild(ctx, c.Session(), c.Host.Saves, c.Limit) // a page that is loaded during a longer build waits for it
+		if pending := wait.Rebuild(ctx, c.Session(), c.Host.Saves, cmp.Or(c.Timeout, actions.NavigationLimit)); pending != "" {
+			return nil, report.StillRebuilding(pending)
+		}
 	}
 	cr := newCrawler(c, o.Flags, start)
 	file := home.Resolve(c.Dir, o.Baseline)

@@ -30,8 +30,13 @@ func (r *Report) addEdits(ctx context.Context, s *session.Session, options Optio
 	case len(r.Events.Stale) > 0:
 		r.Failure = fault.New(fault.OldCode, "the page has an older version of %s", strings.Join(r.Events.Stale, ", ")).WithHint(staleAdvice)
 	case options.Rebuilding != "":
-		r.Failure = fault.New(fault.OldCode, "the page may run older code, as %s had not ended", options.Rebuilding).WithHint("try again, or allow more with --timeout MS")
+		r.Failure = StillRebuilding(options.Rebuilding)
 	}
+}
+
+// StillRebuilding is the failure of a check that could not wait until some part of a rebuild had ended.
+func StillRebuilding(pending string) *fault.Error {
+	return fault.New(fault.OldCode, "the page may run older code, as %s had not ended", pending).WithHint("try again, or allow more with --timeout MS")
 }
 
 // CheckJudgeable fails where a verdict would not be about the app as it is now: on older code, or on no page at all.

@@ -61,7 +61,7 @@ func (j *Journal) addConsoleProblem(message *Message) bool {
 
 // AddServerError records an exception that the dev server logged at that time.
 func (j *Journal) AddServerError(message *Message, at time.Time) {
-	shape := "server " + varying().ReplaceAllString(message.Text, "#")
+	shape := "server " + WithoutNumbers(message.Text)
 	if p := j.problemFor(message.Stamp, shape, text.Head(shape, 20)); p != nil {
 		p.last, message.OfServer = at, true
 		sample(p, &p.messages, message, func(other *Message) bool { return other.Text == message.Text })

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"agent-browser/internal/base/files"
 )
 
 const (
@@ -21,8 +23,13 @@ const (
 	catchUpLimit = time.Second
 )
 
-// Nobody edits what is in these. Hidden folders are passed over too.
-var unedited = []string{"node_modules", "__pycache__", "venv", "vendor", "target", "coverage"}
+var (
+	// Nobody edits what is in these. Hidden folders are passed over too.
+	unedited = []string{"node_modules", "__pycache__", "venv"}
+	// Tools fill these beside a package's manifest. Elsewhere they are an app's own, as the route app/vendor is.
+	filledByTools = []string{"vendor", "target", "coverage"}
+	manifests     = []string{"package.json", "go.mod", "Cargo.toml", "composer.json", "Gemfile", "pom.xml", "build.sbt", "pyproject.toml"}
+)
 
 // Save is the latest change of a file.
 type Save struct {
@@ -71,8 +78,10 @@ func (w *Watcher) Close() {
 	}
 }
 
-func isPassedOver(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains(unedited, name)
+func isPassedOver(path string) bool {
+	dir, name := filepath.Split(path)
+	return strings.HasPrefix(name, ".") || slices.Contains(unedited, name) ||
+		slices.Contains(filledByTools, name) && slices.ContainsFunc(manifests, func(manifest string) bool { return files.Exists(dir + manifest) })
 }
 
 // add follows a folder and those in it, the nearest first, as far as the allowance goes. The files of a new folder count as saved.
@@ -87,7 +96,7 @@ func (w *Watcher) add(top string, isNew bool) {
 		}
 		for _, entry := range entries {
 			switch path := filepath.Join(queue[0], entry.Name()); {
-			case isPassedOver(entry.Name()):
+			case isPassedOver(path):
 			case entry.IsDir():
 				queue = append(queue, path)
 			case isNew:
@@ -128,7 +137,7 @@ func (w *Watcher) handle(event fsnotify.Event) {
 		}
 		return
 	}
-	if event.Op == fsnotify.Chmod || isPassedOver(filepath.Base(event.Name)) {
+	if event.Op == fsnotify.Chmod || isPassedOver(event.Name) {
 		return
 	}
 	if info, err := os.Lstat(event.Name); err != nil || !info.IsDir() {

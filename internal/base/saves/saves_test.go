@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"agent-browser/internal/base/files"
 )
 
 func TestASaveIsKnownAtOnceAndOnlyOnce(t *testing.T) {
@@ -28,5 +30,31 @@ func TestASaveIsKnownAtOnceAndOnlyOnce(t *testing.T) {
 		if want := slices.DeleteFunc([]string{name}, isPassedOver); !slices.Equal(paths, want) {
 			t.Errorf("after saving %s, got %v", name, paths)
 		}
+	}
+}
+
+func TestARouteThatIsNamedLikeAToolsFolderIsWatched(t *testing.T) {
+	root := t.TempDir()
+	saveAll := func() {
+		for _, name := range []string{"package.json", "coverage/index.html", "app/coverage/page.jsx"} {
+			if err := files.Write(filepath.Join(root, name), nil); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	saveAll()
+	w, err := Watch(root, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	w.add(root, false)
+	saveAll()
+	var paths []string
+	for _, save := range w.Since(time.Time{}) {
+		paths = append(paths, save.Path)
+	}
+	if !slices.Equal(paths, []string{"package.json", "app/coverage/page.jsx"}) {
+		t.Error(paths)
 	}
 }

@@ -27,7 +27,8 @@ const tolerance = 1
 var (
 	// Two loads in a row agree on these, and a load tomorrow does not.
 	moment = lazy.Regexp(`(?i)\b(\d{4}-\d\d-\d\d(T[\d:.]+Z?)?|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}|\d{1,2}:\d\d(:\d\d)?(\s?[ap]\.?m\.?)?|just now|(\d+|an?|a few|less than a) ?(second|minute|hour|day|week|month|year|sec|min|[smhd])s? ago|` +
-		`((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?,? )?(\d{1,2} )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d{1,4}(st|nd|rd|th)?(,? \d{4})?)\b`)
+		`((mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?,? )?(\d{1,2} )?` +
+		`(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)\.? \d{1,4}(st|nd|rd|th)?(,? \d{4})?)\b`)
 	sizedByThemselves = []string{"button", "img", "checkbox", "radio", "switch", "tab"}
 	rgb               = lazy.Regexp(`rgb\((\d+), (\d+), (\d+)\)`)
 )

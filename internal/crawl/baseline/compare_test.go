@@ -50,3 +50,9 @@ func TestTheTimeIsNoChange(t *testing.T) {
 		t.Error("another price passed")
 	}
 }
+
+func TestAWordThatBeginsLikeAMonthIsNoDate(t *testing.T) {
+	if changes := Changes([]Node{{Role: "text", Name: "Declined 3"}}, []Node{{Role: "text", Name: "Declined 4"}}); len(changes) != 1 {
+		t.Error(changes)
+	}
+}
