@@ -1,5 +1,5 @@
 // Notices alerts and toasts as they appear, since they may be gone before the next report.
-import { allRoots, closest, syncMarks, tidy } from "./dom";
+import { allRoots, closest, isElement, syncMarks, tidy } from "./dom";
 import { emit } from "./emit";
 import { isBuildOverlay } from "./overlays";
 
@@ -9,11 +9,14 @@ const FAR_OFF = 900;
 const CHECK_DELAY_MS = 40;
 const LONGEST_TEXT = 300;
 const MOST_LINES = 6;
-const MOST_TRACED = 500;
+const MOST_TRACED = 100;
 
 const lastLines = new WeakMap<Element, Set<string>>();
-/** The regions of each document or shadow root, until it changes. */
-let regionsIn = new WeakMap<Node, Element[]>();
+const regions = new Set<Element>();
+/** Where new regions may be: in roots that have not been searched, in what was added, and among elements whose attributes changed. */
+let searched = new WeakSet<Node>();
+const added = new Set<Element>();
+const altered = new Set<Element>();
 let timer = 0;
 let checks = 0;
 
@@ -51,9 +54,19 @@ function report(region: Element, fresh: string[], isNew: boolean): void {
   }
 }
 
-function regionsOf(root: Document | ShadowRoot): Element[] {
-  if (!regionsIn.has(root)) regionsIn.set(root, [...root.querySelectorAll(LIVE)]);
-  return regionsIn.get(root)!;
+function findRegions(): Set<Element> {
+  const roots = allRoots().filter((root) => !searched.has(root));
+  for (const root of roots) searched.add(root);
+  for (const scope of [...roots, ...added]) for (const el of scope.querySelectorAll(LIVE)) regions.add(el);
+  for (const el of [...added, ...altered]) regions.add(el);
+  for (const el of regions) {
+    // A shadow root may come back with no record of a change inside it.
+    if (!el.isConnected) searched.delete(el.getRootNode());
+    if (!el.isConnected || !isLive(el)) regions.delete(el);
+  }
+  added.clear();
+  altered.clear();
+  return regions;
 }
 
 /** Makes the check that is due, if one is. */
@@ -63,7 +76,7 @@ export function checkLiveRegions(): void {
   timer = 0;
   checks++;
   syncMarks();
-  for (const el of allRoots().flatMap(regionsOf)) {
+  for (const el of findRegions()) {
     if (el === document.body || el.childElementCount > 100) continue;
     const lines = linesOf(el);
     // Some kits make a whole table a live region.
@@ -76,7 +89,13 @@ export function checkLiveRegions(): void {
 }
 
 export function checkLiveRegionsSoon(records: MutationRecord[]): void {
-  if (records.length > MOST_TRACED) regionsIn = new WeakMap();
-  else for (const { target, attributeName } of records) if (attributeName !== "style") regionsIn.delete(target.getRootNode());
+  for (const { target, attributeName, addedNodes } of records) {
+    if (added.size + altered.size + addedNodes.length > MOST_TRACED) {
+      searched = new WeakSet();
+      break;
+    }
+    if (attributeName) altered.add(target as Element);
+    for (const node of addedNodes) if (isElement(node)) added.add(node);
+  }
   timer ||= setTimeout(checkLiveRegions, CHECK_DELAY_MS);
 }
