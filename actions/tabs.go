@@ -29,7 +29,7 @@ func (r Runner) Open(ctx context.Context, address string) (outcome report.Outcom
 		err = tab.Open(loading, address)
 	}
 	if err == nil || fault.Is(err, fault.DialogOpen) {
-		outcome.Pending, err = r.settleLoad(ctx)
+		outcome.Pending, outcome.Tree, err = r.settleLoad(ctx)
 	}
 	if outcome.Failure = err; err == nil {
 		outcome.Redirect = r.redirectNote(address)
@@ -40,22 +40,28 @@ func (r Runner) Open(ctx context.Context, address string) (outcome report.Outcom
 // A longer timeout is for the server's answer; a page that never rests is still reported after the usual time.
 func (r Runner) loadLimit() time.Duration { return min(cmp.Or(r.Limit, StepLimit), StepLimit) }
 
-func (r Runner) settleLoad(ctx context.Context) ([]string, error) {
+// settleLoad returns the tree too, if it had to read the settled page.
+func (r Runner) settleLoad(ctx context.Context) (pending []string, tree *state.Tree, err error) {
 	settled, err := wait.SettlePatiently(ctx, r.Session, r.loadLimit(), page.ForReport)
-	if err == nil && settled.LeftTimers && !settled.TimedOut && r.showsNothing(ctx) {
+	if err == nil && settled.LeftTimers && !settled.TimedOut {
 		// An app that is still behind its splash screen may be waiting for one of those timers.
-		settled, err = wait.CatchUp(ctx, r.Session, wait.LaterTimers, r.loadLimit())
+		if tree = r.tryToRead(ctx); tree != nil && !slices.ContainsFunc(tree.Nodes, isContent) {
+			tree = nil
+			settled, err = wait.CatchUp(ctx, r.Session, wait.LaterTimers, r.loadLimit())
+		}
 	}
 	r.Session.Film(ctx)
 	r.Session.Camera.Linger(ctx)
-	return settled.Pending, err
+	return settled.Pending, tree, err
 }
 
-func (r Runner) showsNothing(ctx context.Context) bool {
+func isContent(node state.Node) bool { return node.Role != "img" && node.Name+node.Kind != "" }
+
+func (r Runner) tryToRead(ctx context.Context) *state.Tree {
 	ctx, cancel := context.WithTimeout(ctx, StepLimit)
 	defer cancel()
-	tree, err := r.View.Read(ctx, page.ForReport)
-	return err == nil && !slices.ContainsFunc(tree.Nodes, func(node state.Node) bool { return node.Role != "img" && node.Name+node.Kind != "" })
+	tree, _ := r.View.Read(ctx, page.ForReport) // the report's own reading meets any obstacle
+	return tree
 }
 
 // OpenTabs loads each address in a new tab, side by side, and makes the last the current one.
@@ -77,7 +83,7 @@ func (r Runner) OpenTabs(ctx context.Context, addresses []string) (outcome repor
 	defer r.View.EndStep()
 	failures := parallel.Each(tabs, func(i int, tab *session.Tab) error { return tab.Open(loading, addresses[i]) })
 	started := time.Now()
-	pending, err := r.settleLoad(ctx)
+	pending, _, err := r.settleLoad(ctx)
 	isLoading := func(tab session.TabInfo) bool { return tab.Loading && !tab.Current && slices.Contains(tabs, tab.Tab) }
 	for slices.ContainsFunc(r.Session.Tabs(), isLoading) && time.Since(started) < r.loadLimit() && ctx.Err() == nil {
 		wait.Sleep(ctx, 10*time.Millisecond)

@@ -10,7 +10,7 @@ import (
 const taskSamples = 3
 
 var taskGoal = goal{least: 1.25, aim: 2, why: "The page does more work under us. To count what runs, V8 compiles every script afresh at each load, " +
-	"and Chromium walks its heap at each navigation. The table of tasks also has the ratio with coverage off."}
+	"and Chromium walks its heap at each navigation."}
 
 type taskResult struct {
 	name string
@@ -94,5 +94,6 @@ func (b *bench) wholeTasks(only *regexp.Regexp) {
 	mean := geometricMean(ratios)
 	fmt.Printf("| geometric mean; idle share of all | | | %s | | | %.2f | %.2f |\n", idle, mean, geometricMean(uncountedRatios))
 	b.note("whole tasks on real apps", result{mean, ours.profile("ours") + uncounted.profile("with coverage off") + peer.profile("the peer")}, taskGoal)
+	b.note("the same with coverage off", result{figure: geometricMean(uncountedRatios)}, goal{least: taskGoal.least, aim: taskGoal.aim, why: "Our scripts run cold after each load."})
 	b.taskWords(results)
 }

@@ -18,7 +18,7 @@ const isErrorOverlay = (el: Element) =>
   OVERLAY_IDS.has(el.id) ||
   (el.localName === "nextjs-portal" && !!shadowOf(el)?.querySelector("[data-nextjs-dialog]"));
 
-export const isBuildOverlay = (el: Element) => isToolbar(el) || isErrorOverlay(el);
+export const isBuildOverlay = (el: Element) => (el.id !== "" || el.localName.includes("-")) && (isToolbar(el) || isErrorOverlay(el));
 
 export const toolbars = () =>
   [...document.querySelectorAll(":root > *, body > *, body > script > *")].filter((el) => isToolbar(el) && !isErrorOverlay(el));

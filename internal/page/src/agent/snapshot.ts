@@ -5,7 +5,7 @@ import { paintedLines } from "./graphics";
 import { idOf, lend } from "./ids";
 import type { StepScene } from "./layout/scope";
 import { beginScene, defectsAfterStep } from "./layout/watch";
-import { flatten } from "./lines";
+import { flatten, isTextLine } from "./lines";
 import type { Line } from "./lines";
 import { checkLiveRegions } from "./live";
 import { beginWalk, forgetRows, notePageSize } from "./memo";
@@ -80,6 +80,8 @@ function gather(scene: StepScene | undefined): WireNode[] {
   const controlNames = () => all.filter((line) => line.kind && line.role !== "link").map((line) => line.name);
   let names: Set<string> | undefined;
   const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  // An empty cell's text keeps a column in place, and says nothing on a line of its own.
+  const addsNothing = (line: Line) => (isTextLine(line) && !line.name) || repeatsName(line);
   const repeatsName = (line: Line) => line.isLabel && (names ??= new Set(controlNames().map(letters)).add("")).has(letters(line.name));
 
   const nodes: WireNode[] = [];
@@ -87,11 +89,11 @@ function gather(scene: StepScene | undefined): WireNode[] {
   const sent = new Set<Line>();
   flatten(front, (line, depth) => {
     sent.add(line);
-    if (!repeatsName(line)) nodes.push(toWire(line, depth, false));
+    if (!addsNothing(line)) nodes.push(toWire(line, depth, false));
   });
   const behind = front.length > 0;
   all.forEach((line, i) => {
-    if (!(behind && sent.has(line)) && !repeatsName(line)) nodes.push(toWire(line, depths[i]!, behind));
+    if (!(behind && sent.has(line)) && !addsNothing(line)) nodes.push(toWire(line, depths[i]!, behind));
   });
   return nodes;
 }
