@@ -86,3 +86,9 @@ export interface Questions {
   /** What React's handlers listen for in the animations of the carried element. */
   reactHears: AnimationPhase[];
 }
+
+/**
+ * What the hook asks the agent, which says yes by cancelling the event:
+ * whether the browser must draw the rest of a frame whose callbacks the hook has served, and whether the page says that it is still at work.
+ */
+export type HookQuestion = "needsDrawing" | "saysBusy";

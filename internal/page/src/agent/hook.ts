@@ -1,6 +1,6 @@
 // The agent's end of the bridge to the hook.
 import { HELLO } from "../bridge";
-import type { AriaMark, Mark, Questions } from "../bridge";
+import type { AriaMark, HookQuestion, Mark, Questions } from "../bridge";
 
 const bus = new EventTarget();
 const hello = new MouseEvent(HELLO, { relatedTarget: bus });
@@ -35,7 +35,6 @@ export function onLateWork(notify: (step: number) => void): void {
   bus.addEventListener("lateWork", (event) => notify((event as CustomEvent<number>).detail));
 }
 
-/** Calls back after the hook has served a frame's callbacks by itself, to ask whether the browser must draw the rest of that frame. */
-export function onServedFrame(needsDrawing: () => boolean): void {
-  bus.addEventListener("servedFrame", (event) => needsDrawing() && event.preventDefault());
+export function answerHook(question: HookQuestion, isSo: () => boolean): void {
+  bus.addEventListener(question, (event) => isSo() && event.preventDefault());
 }

@@ -5,7 +5,7 @@ import type { WorkStatus } from "../bridge";
 import { isInViewTransition, isOfViewTransition, isWorthWaiting, playingAnimations, timeLeft } from "./animations";
 import { syncMarks } from "./dom";
 import { armGuard, disarmGuard } from "./guard";
-import { ask, onProgress, onServedFrame } from "./hook";
+import { answerHook, ask, onProgress } from "./hook";
 import { animationsNeedFrame, forgetAnimations, idleFor, skip, stirs } from "./idle";
 import { lateTimers } from "./late";
 import { takeNews } from "./observed";
@@ -88,7 +88,7 @@ function observersWait({ activity }: WorkStatus): boolean {
   return considered.owed;
 }
 
-onServedFrame(() => {
+answerHook("needsDrawing", () => {
   // A real frame would have applied the styles, and so started their transitions.
   playingAnimations();
   hasChanged();

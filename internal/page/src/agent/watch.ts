@@ -1,8 +1,9 @@
 // Watches the DOM for change, and decides whether the step under way had an effect.
 import { keepAstroSources } from "./astro";
+import { forgetSigns, noteSigns, saysBusy } from "./busy";
 import { closest, findRoots, focusedElement, isElement, onMarked, onShadowRoot, syncMarks } from "./dom";
 import { emit } from "./emit";
-import { ask } from "./hook";
+import { answerHook, ask } from "./hook";
 import { noteLayoutChanges, watchLateChanges } from "./layout/changes";
 import { checkLiveRegions, checkLiveRegionsSoon } from "./live";
 import { forgetRows, noteMutations, touch } from "./memo";
@@ -56,6 +57,7 @@ function onMutations(records: MutationRecord[]): void {
   const inBackground = traced === "background" || (!step && loaded);
   const isDirect = traced === "step" || handlingInput;
   if (!inBackground) tally.mutations++;
+  if (!inBackground) noteSigns(records);
   if (step && !inBackground && records.length + step.records.length > MOST_WEIGHED) step.effect = true;
   for (const record of records.slice(0, MOST_WEIGHED)) {
     const times = unprompted.get(record.target) ?? 0;
@@ -113,6 +115,7 @@ const openPicker = () => closest(focusedElement(), (el) => isField(el) && isOpen
 
 export function beginWatching(): void {
   onMutations(observer.takeRecords());
+  forgetSigns();
   step = { records: [], effect: false, stored: stored(), url: location.href, focused: focusedElement(), picker: openPicker() };
 }
 
@@ -229,6 +232,7 @@ export function startWatching(): void {
   if (document.readyState === "loading") document.addEventListener("readystatechange", watchDocument);
   else watchDocument();
   listenTo(window);
+  answerHook("saysBusy", saysBusy);
   addEventListener("resize", forgetRows);
   onMarked((node, changedState) => {
     touch(node);

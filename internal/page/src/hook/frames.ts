@@ -1,4 +1,5 @@
 // Animation frames and idle callbacks. While time is skipped, the hook itself serves the frames' callbacks.
+import { askAgent } from "./agent";
 import { areAlarmsHeld, holdAlarms } from "./alarms";
 import { SafeMap, apply, cancelLater, later, max, min, wrap } from "./builtins";
 import type { AnyFunction } from "./builtins";
@@ -36,12 +37,6 @@ let lastFrame = 0;
 /** The callbacks of one real frame share its time. */
 let lastRealFrame = -1;
 
-let needsDrawing = () => false;
-
-export function whenFrameIsServed(ask: () => boolean): void {
-  needsDrawing = ask;
-}
-
 export function isLooping(): boolean {
   let looping = frames.size > 0;
   frames.forEach((frame) => (looping &&= frame.rounds >= LOOP_ROUNDS));
@@ -67,7 +62,7 @@ export function runDueFrame(): void {
 
 /** Observers hear of what a frame's callbacks changed before any timer or later frame runs, and only a real frame tells them. */
 function finishFrame(): void {
-  if (!needsDrawing()) return;
+  if (!askAgent("needsDrawing")) return;
   const release = holdAlarms();
   requestFrame(() => later(release));
   later(release, LONGEST_DRAWING_MS);

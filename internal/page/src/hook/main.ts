@@ -2,11 +2,12 @@
 import { ClockEvent } from "../../generated/protocol";
 import { HELLO, PROBE } from "../bridge";
 import type { Questions } from "../bridge";
+import { connect } from "./agent";
 import { CustomEvent, dispatch, getter, listen, ownKeys, unbind } from "./builtins";
 import { replaceClipboard } from "./clipboard";
 import { alignLead, inheritLead, shiftDate } from "./clock";
 import { trackCreators } from "./creators";
-import { trackFrames, whenFrameIsServed } from "./frames";
+import { trackFrames } from "./frames";
 import { whenLateWorkRuns } from "./late";
 import { listensToKeys, takeMarks, trackMarks } from "./marks";
 import { trackMessages } from "./messages";
@@ -32,7 +33,7 @@ function asItIs(this: Record<string, unknown>, key: string): unknown {
 
 function serve(hello: Event): void {
   const bus = relatedTarget(hello);
-  const say = (type: string, detail?: unknown) => dispatch(bus, new CustomEvent(type, { detail, cancelable: true }));
+  const say = (type: string, detail?: unknown) => dispatch(bus, new CustomEvent(type, { detail }));
   const answers: { [Q in keyof Questions]: (value: number) => Questions[Q] | void } = {
     begin: beginStep,
     end: endStep,
@@ -58,7 +59,7 @@ function serve(hello: Event): void {
     const question = questions[i]!;
     listen(bus, question, (event) => say("answer", stringify(answers[question](detailOf(event) as number), asItIs)));
   }
-  whenFrameIsServed(() => !say("servedFrame"));
+  connect(bus);
   whenWorkEnds(() => say("progress"));
   whenLateWorkRuns((step) => say("lateWork", step));
 }

@@ -1,5 +1,6 @@
 // Messages that expect an answer: to a WebSocket server or a worker. Nothing says whether one has any, so the waits are short.
 import { PollingRounds, SocketSendEvent } from "../../generated/protocol";
+import { askAgent } from "./agent";
 import {
   CustomEvent,
   SafeWeakMap,
@@ -71,11 +72,11 @@ function isFeed(socket: EventTarget): boolean {
 
 function onSilence(socket: EventTarget, wait: Wait, silence: number): void {
   const hasShown = textChanges.total !== wait.changesBefore;
-  // A step that has changed nothing so far is most likely still waiting for its result.
-  const looksDead = textChanges.total === textChanges.beforeStep && !isLoading();
-  const enough = hasShown ? AFTER_SHOWN_MS : looksDead ? ANSWER_MS : AFTER_UNSHOWN_MS;
+  // A step that has changed nothing so far, or only shows that it is at work, is most likely still waiting for its result.
+  const awaitsResult = (textChanges.total === textChanges.beforeStep && !isLoading()) || askAgent("saysBusy");
+  const enough = awaitsResult ? ANSWER_MS : hasShown ? AFTER_SHOWN_MS : AFTER_UNSHOWN_MS;
   if (silence < enough) wait.timer = later(onSilence, AFTER_SHOWN_MS, socket, wait, silence + AFTER_SHOWN_MS);
-  else if (looksDead) giveUp(socket);
+  else if (awaitsResult) giveUp(socket);
   else stopWaiting(socket, cancel);
 }
 
