@@ -1,6 +1,6 @@
 // Tells whether the next frame has news for the app's observers and scroll listeners. A step waits for a frame only if it has.
 import type { Observation } from "../bridge";
-import { marksOf, onObserved, parentOf, syncMarks } from "./dom";
+import { marksOf, onObserved, parentOf, queryAll, syncMarks } from "./dom";
 
 /** To measure more would take about as long as a frame. */
 const MOST_MEASURED = 200;
@@ -43,11 +43,14 @@ function measure(): string | undefined {
   return measures.join();
 }
 
+/** The browser has an observer of its own for these. */
+const awaitsLazyContent = () => queryAll("img[loading=lazy], iframe[loading=lazy]").some((el) => !(el as HTMLImageElement).complete);
+
 /** Whether there is news since the last call. Where too much is observed to tell, it is whether the page has `mutated`. */
 export function takeNews(mutated: boolean): boolean {
   syncMarks();
   const measures = measure();
-  const hasNews = hasNewObserver || (measures === undefined ? mutated : measures !== lastMeasures);
+  const hasNews = hasNewObserver || (measures === undefined ? mutated : measures !== lastMeasures) || (mutated && awaitsLazyContent());
   hasNewObserver = false;
   lastMeasures = measures ?? "";
   return hasNews;

@@ -17,6 +17,7 @@ import { reactHears } from "./react";
 import { trackRealTime } from "./realtime";
 import { trackRequestsToUser } from "./requested";
 import { trackRequests } from "./requests";
+import { trackScrolling } from "./scrolling";
 import { clockStatus, postponeRepayment, skip } from "./skip";
 import { lateTimers, trackTimers } from "./timers";
 import { beginStep, catchUp, currentStatus, endStep, noteMutation, numberStep, whenWorkEnds } from "./work";
@@ -80,4 +81,5 @@ if (dispatchEvent(new Event(PROBE, { cancelable: true }))) {
   replaceClipboard();
   trackRequestsToUser();
   trackPlatform();
+  trackScrolling();
 }
