@@ -35,6 +35,7 @@ func TestOnlyCodeCounts(t *testing.T) {
 		{"an operator", "a.js", "if (a > b) c();", "if (a >= b) c();", 1},
 		{"a removed sign", "a.js", "if (!a) c();", "if (a) c();", 1},
 		{"a keyword", "a.js", "async function f() {\n  g();\n}", "async function f() {\n  await g();\n}", 1},
+		{"a catch clause", "a.js", "try {\n  f();\n} finally {\n}", "try {\n  f();\n} catch (error) {\n  g();\n}", 1},
 		{"a number", "a.js", "wait(100);", "wait(1000);", 1},
 		{"a later line of a template string", "a.js", "f(`one\ntwo`);", "f(`one\nthree`);", 1},
 		{"a later line of JSX text", "a.jsx", "f(<p>\n  one\n  two\n</p>);", "f(<p>\n  one\n  три\n</p>);", 1},

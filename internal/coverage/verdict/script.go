@@ -14,7 +14,9 @@ import (
 var (
 	// A bundler or a compiler rewrites these, and maps nothing to them.
 	rewritten = lazy.Regexp(`^\s*(import\b|export\s*[{*]|\}\s*from\b|['"]use \w+['"])|\b(define[A-Z]\w*|withDefaults|\$props)[(<]`)
-	acts      = lazy.Regexp(`[(=]|\+\+|--|\b(return|throw|break|continue|delete|await|yield)\b`)
+	// Some compilers map such a line to the end of the try block. The lines in the clause speak for it.
+	onlyOpensClause = lazy.Regexp(`^\s*\}?\s*(catch\s*(\(\w+\))?|finally)\s*\{\s*$`)
+	acts            = lazy.Regexp(`[(=]|\+\+|--|\b(return|throw|break|continue|delete|await|yield)\b`)
 )
 
 // token is a place in a script from which code is generated, and that code.
@@ -83,6 +85,8 @@ func (f *file) judgeScript(record coverage.Record, at place, word coverage.Word)
 	start, isCode := f.tokens.holding(at, word)
 	switch line := record[at.line]; {
 	case !isCode || isComment(f.lines[at.line], at.column) && start != at:
+		return notCode
+	case onlyOpensClause().MatchString(f.lines[at.line]):
 		return notCode
 	case !line.Loaded:
 		return neverRan
