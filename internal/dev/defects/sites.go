@@ -43,10 +43,26 @@ var templates = []template{
 		"html/ui-toasts html/ui-tabs-pills html/auth-login-basic html/pages-account-settings-account html/ui-list-groups"},
 	{"main", "backstrap", "@digitallyhappy/backstrap@0.5.1", "dist", "index widgets colors typography login base/cards base/carousel base/forms base/navs base/switches " +
 		"base/tables buttons/dropdowns"},
+	{"main", "gentelella-rtl", "gentelella-rtl@1.4.0", "", "public/index public/contacts public/invoice public/profile public/pricing_tables"},
+	// The rules were not corrected against what mutations do to these.
+	{"fresh", "fomantic", "fomantic-ui@2.9.4", "", "examples/homepage examples/login examples/fixed examples/attached examples/bootstrap examples/responsive " +
+		"examples/components/card examples/components/menu examples/components/table"},
+	{"fresh", "mdl", "material-design-lite@1.3.0", "dist", "templates/android-dot-com/index templates/article/index templates/blog/index templates/blog/entry " +
+		"templates/dashboard/index templates/portfolio/index templates/portfolio/contact templates/text-only/index"},
+	{"fresh", "stisla", "stisla@2.3.0", "", "index-0 auth-register components-article components-pricing components-statistic components-table features-activities " +
+		"features-profile features-tickets utilities-invoice"},
+	{"fresh", "shards", "shards-ui@3.0.0", "dist", "agency-landing app-promo"},
 }
 
-// icons stands in for the font that some templates link to. Without it their icons are words, which breaks them.
-var icons = template{pin: "material-icons@1.13.14"}
+// standIns are packages that templates load from other hosts, or expect to be installed. Without its icon font, say, a page's icons are words.
+var standIns = []struct {
+	pin, path string
+	link      *regexp.Regexp
+}{
+	{"material-icons@1.13.14", "iconfont/material-icons.css", regexp.MustCompile(`(?:https?:)?//fonts.googleapis.com/[^"]*Material\+Icons[^"]*`)},
+	{"material-design-lite@1.3.0", "dist/$1", regexp.MustCompile(`https://code.getmdl.io/1.3.0/([^"]*)`)},
+	{"bootstrap@4.3.1", "dist/css/bootstrap.min.css", regexp.MustCompile(`(?:node_modules/bootstrap/dist|https://stackpath.bootstrapcdn.com/bootstrap/4.3.1)/css/bootstrap.min.css`)},
+}
 
 // site is a running template or app of the corpus.
 type site struct {
@@ -115,14 +131,15 @@ func (t template) install(ctx context.Context) (string, error) {
 }
 
 var (
-	iconFont    = regexp.MustCompile(`(?:https?:)?//fonts.googleapis.com/[^"]*Material\+Icons[^"]*`)
 	remoteCode  = regexp.MustCompile(`(?s)<script[^>]*src="(https?:)?//[^>]*>\s*</script>|<link[^>]*href="(https?:)?//[^>]*>`)
 	remoteImage = regexp.MustCompile(`(<img[^>]*\ssrc=")(?:https?:)?//[^"]*?(?:(\d{2,4})x(\d{2,4})[^"]*)?"`)
 )
 
 // offline takes out what a page would fetch from other hosts, and puts a grey picture in the place of each remote one.
 func offline(html string) string {
-	html = iconFont.ReplaceAllString(html, "/iconfont/material-icons.css")
+	for _, s := range standIns {
+		html = s.link.ReplaceAllString(html, "/"+s.pin+"/"+s.path)
+	}
 	return remoteImage.ReplaceAllStringFunc(remoteCode.ReplaceAllString(html, ""), func(tag string) string {
 		parts := remoteImage.FindStringSubmatch(tag)
 		if slices.Contains(parts, "") {
@@ -137,16 +154,16 @@ func (t template) start(ctx context.Context) (site, error) {
 	if err != nil {
 		return site{}, err
 	}
-	fonts, err := icons.install(ctx)
-	if err != nil {
-		return site{}, err
-	}
 	root := http.Dir(filepath.Join(folder, t.root))
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path, "/iconfont/") {
-			http.FileServer(http.Dir(fonts)).ServeHTTP(w, r)
-			return
+	mux := http.NewServeMux()
+	for _, s := range standIns {
+		installed, err := template{pin: s.pin}.install(ctx)
+		if err != nil {
+			return site{}, err
 		}
+		mux.Handle("/"+s.pin+"/", http.StripPrefix("/"+s.pin, http.FileServer(http.Dir(installed))))
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, ".html") {
 			if file, err := root.Open(r.URL.Path); err == nil {
 				html, _ := io.ReadAll(file) // a page that is cut short shows as such
@@ -159,7 +176,8 @@ func (t template) start(ctx context.Context) (site, error) {
 			}
 		}
 		http.FileServer(root).ServeHTTP(w, r)
-	}))
+	})
+	server := httptest.NewServer(mux)
 	s := site{url: server.URL, stop: server.Close}
 	for page := range strings.FieldsSeq(t.pages) {
 		s.pages = append(s.pages, "/"+page+".html")
