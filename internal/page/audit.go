@@ -111,3 +111,8 @@ const (
 func BlockSocketsScript(blocks bool) string {
 	return fmt.Sprintf("globalThis.%s = %v", BlocksSockets, blocks)
 }
+
+// BlockWorkerSocketsScript does the same in a worker, which must have the Binding.
+func BlockWorkerSocketsScript(blocks bool) string {
+	return fmt.Sprintf("(%s)(%v)%s", functionWith(workerBundle, "blocks", "library.blockSockets(blocks)"), blocks, SourceURL)
+}

@@ -13,6 +13,7 @@ import (
 //go:generate go run agent-browser/internal/dev/bundle script src/agent/main.ts generated/agent.js
 //go:generate go run agent-browser/internal/dev/bundle script src/audit/main.ts generated/audit.js
 //go:generate go run agent-browser/internal/dev/bundle script src/renders/main.ts generated/renders.js
+//go:generate go run agent-browser/internal/dev/bundle library src/worker/main.ts generated/worker.js
 //go:generate go run agent-browser/internal/dev/bundle library src/library/main.ts generated/library.js
 
 var (
@@ -24,6 +25,8 @@ var (
 	auditBundle string
 	//go:embed generated/renders.js
 	rendersBundle string
+	//go:embed generated/worker.js
+	workerBundle string
 	//go:embed generated/library.js
 	libraryBundle string
 )

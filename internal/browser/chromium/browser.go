@@ -165,7 +165,7 @@ func (b *Browser) attach(parent *Target, attached attachment) {
 	close(b.arrived)
 	b.arrived = make(chan struct{})
 	intercepts := b.contexts[t.context].covers(t, info.OpenerID)
-	blocksSockets := intercepts && b.contexts[t.context].blocksSockets
+	blocksSockets := b.contexts[t.context] != nil && b.contexts[t.context].blocksSockets && (intercepts || t.Kind == Worker)
 	b.mu.Unlock()
 	t.emit(Attached{})
 	t.subscribe(intercepts, blocksSockets)

@@ -3,17 +3,22 @@ package chromium
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"agent-browser/internal/browser"
 	"agent-browser/internal/browser/cdp"
 	"agent-browser/internal/page"
 )
 
-// BlockSockets keeps the documents of an intercepted context, present and future, from sending messages to WebSockets, or lets them again.
+// workerPatience bounds the wait for a worker that is busy or stopped. It gets the command when it is next free.
+const workerPatience = 500 * time.Millisecond
+
+// BlockSockets keeps the documents and workers of an intercepted context, present and future, from sending messages to WebSockets,
+// or lets them again.
 func (c BrowserContext) BlockSockets(ctx context.Context, blocks bool) error {
 	c.change(func(i *interception) { i.blocksSockets = blocks })
 	var told []<-chan struct{}
-	for _, t := range c.browser.targets(func(t *Target) bool { return t.context == c.id && t.HasDocuments() }) {
+	for _, t := range c.browser.targets(func(t *Target) bool { return t.context == c.id }) {
 		told = append(told, t.blockSockets(blocks))
 	}
 	for _, done := range told {
@@ -28,6 +33,9 @@ func (c BrowserContext) BlockSockets(ctx context.Context, blocks bool) error {
 
 // blockSockets sets the flag in each document, and keeps a script for those to come only while it is on.
 func (t *Target) blockSockets(blocks bool) <-chan struct{} {
+	if !t.HasDocuments() {
+		return t.blockWorkerSockets(blocks)
+	}
 	done := make(chan struct{})
 	remove := func(script *string) {
 		if script != nil {
@@ -43,4 +51,11 @@ func (t *Target) blockSockets(blocks bool) <-chan struct{} {
 		close(done)
 	})
 	return done
+}
+
+func (t *Target) blockWorkerSockets(blocks bool) <-chan struct{} {
+	waiting, stop := context.WithTimeout(context.Background(), workerPatience)
+	t.setUp("Runtime.addBinding", object{"name": page.Binding}, nil)
+	t.setUp("Runtime.evaluate", object{"expression": page.BlockWorkerSocketsScript(blocks)}, func(json.RawMessage) { stop() })
+	return waiting.Done()
 }

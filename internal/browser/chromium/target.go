@@ -128,7 +128,7 @@ func (t *Target) subscribe(intercepts, blocksSockets bool) {
 		t.intercepting.Store(true)
 		t.setUp("Fetch.enable", nil, nil)
 	}
-	if blocksSockets && t.HasDocuments() {
+	if blocksSockets {
 		t.blockSockets(true)
 	}
 	t.startCounting()

@@ -1,10 +1,7 @@
 // Keeps messages from WebSockets while the daemon blocks writes.
 import { BlocksSockets, SocketSendEvent } from "../../generated/protocol";
+import { isHeartbeat } from "../heartbeat";
 import { emit } from "./emit";
-
-/** A server that misses these closes the connection. */
-const HEARTBEAT = /^("?p[io]ng"?|\{"type": ?"p[io]ng"\}|\[null,"\d+","phoenix","heartbeat",\{\}\])$/i;
-const isHeartbeat = (url: string, message: string) => HEARTBEAT.test(message) || (url.includes("EIO=") && /^[23]$/.test(message));
 
 export function guardSockets(): void {
   addEventListener(SocketSendEvent, (event) => {
