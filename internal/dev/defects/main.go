@@ -36,7 +36,8 @@ var viewports = [][2]int{{360, 740}, {1280, 800}}
 // view is one page at one width.
 type view struct {
 	*driver.Browser
-	name string
+	name  string
+	width int
 }
 
 // measurement looks at each view in turn, and then sums up.
@@ -128,7 +129,7 @@ func visit(ctx context.Context, s starter, m measurement) error {
 	for _, page := range running.pages {
 		for _, size := range viewports {
 			path := strings.NewReplacer("/", "-", "#", "", "%", "", ".html", "").Replace(page)
-			v := view{browser, fmt.Sprintf("%s%s@%d", s.name, path, size[0])}
+			v := view{browser, fmt.Sprintf("%s%s@%d", s.name, path, size[0]), size[0]}
 			// The blank page keeps the last one from being resized, and a fragment from standing in for a load.
 			_, _ = v.run(ctx, "open", "about:blank", "-W", strconv.Itoa(size[0]), "-H", strconv.Itoa(size[1]))
 			if _, err = v.run(ctx, "open", running.url+page, "--no-state"); err == nil {

@@ -143,6 +143,10 @@ func (v view) damageOf(ctx context.Context, b mutation) (_ string, err error) {
 	if err = errors.Join(err, v.evaluate(ctx, nil, "mutator.undo()")); err != nil || widthAfter < 0 {
 		return "", err
 	} else if !isCompared {
+		// A page that scrolled sideways before has had its finding.
+		if widthBefore > v.width+2 {
+			return "", nil
+		}
 		return "the page scrolls sideways", nil
 	}
 	before, err = v.look(ctx, b.Kind == lostColor)

@@ -43,6 +43,8 @@ window.mutator = (() => {
     },
     apply(css) {
       target.style.cssText += `;${css.replaceAll(";", " !important;")} transition: none !important;`;
+      // What inherits the change may ease into it, and then be judged only by a later report.
+      for (const animation of target.getAnimations({ subtree: true })) if (animation instanceof CSSTransition) animation.finish();
       const { top } = target.getBoundingClientRect();
       // What moves out of the picture, or into a box that scrolls, would count as lost.
       const leavesPicture = top < 0 !== top + target.scrollHeight > innerHeight || hiddenByScrolling() > scrollable + 1;

@@ -49,19 +49,17 @@ var templates = []template{
 		"examples/components/card examples/components/menu examples/components/table"},
 	{"fresh", "mdl", "material-design-lite@1.3.0", "dist", "templates/android-dot-com/index templates/article/index templates/blog/index templates/blog/entry " +
 		"templates/dashboard/index templates/portfolio/index templates/portfolio/contact templates/text-only/index"},
-	{"fresh", "stisla", "stisla@2.3.0", "", "index-0 auth-register components-article components-pricing components-statistic components-table features-activities " +
-		"features-profile features-tickets utilities-invoice"},
 	{"fresh", "shards", "shards-ui@3.0.0", "dist", "agency-landing app-promo"},
 }
 
-// standIns are packages that templates load from other hosts, or expect to be installed. Without its icon font, say, a page's icons are words.
+// standIns are packages that templates load from other hosts. Without its icon font, say, a page's icons are words.
 var standIns = []struct {
 	pin, path string
 	link      *regexp.Regexp
 }{
 	{"material-icons@1.13.14", "iconfont/material-icons.css", regexp.MustCompile(`(?:https?:)?//fonts.googleapis.com/[^"]*Material\+Icons[^"]*`)},
 	{"material-design-lite@1.3.0", "dist/$1", regexp.MustCompile(`https://code.getmdl.io/1.3.0/([^"]*)`)},
-	{"bootstrap@4.3.1", "dist/css/bootstrap.min.css", regexp.MustCompile(`(?:node_modules/bootstrap/dist|https://stackpath.bootstrapcdn.com/bootstrap/4.3.1)/css/bootstrap.min.css`)},
+	{"bootstrap@4.3.1", "dist/css/bootstrap.min.css", regexp.MustCompile(`https://stackpath.bootstrapcdn.com/bootstrap/4.3.1/css/bootstrap.min.css`)},
 }
 
 // site is a running template or app of the corpus.

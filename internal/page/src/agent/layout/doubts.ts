@@ -9,7 +9,11 @@ import type { Layers } from "./stacking";
 
 /** Whether an area is inside another, and on the page. */
 const fits = (area: Area, room: Area, right: number) =>
-  area.left >= room.left - 1 && area.right <= room.right + 1 && area.top >= room.top - 1 && area.bottom <= room.bottom + 1 && area.right <= right + 1;
+  area.left >= room.left - 1 &&
+  area.right <= room.right + 1 &&
+  area.top >= room.top - 1 &&
+  area.bottom <= room.bottom + 0.1 &&
+  area.right <= right + 1;
 
 /** False only where no rule could find a fault with the part. Its lines must be known. */
 export function isInDoubt(part: Part, layers: Layers, pageRight: number): boolean {

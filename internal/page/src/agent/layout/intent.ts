@@ -1,5 +1,5 @@
 // Tells the ways in which good pages hide, move and stack things from accidents.
-import { closest, tidy } from "../dom";
+import { closest, referencedBy, tidy } from "../dom";
 import { CONTROL_ROLES, roleOf } from "../roles";
 import { colorOf, contrast, groundOf, isPicture, over } from "./colors";
 import { chain, floats, height, width } from "./scene";
@@ -34,10 +34,11 @@ export function isTurned(part: Part): boolean {
 
 export const isAnimated = ({ el }: Part) => el.getAnimations().some((animation) => animation.playState === "running");
 
-/** Whether it is made to slide. A button that can move only rises under the pointer. */
-export function slides({ el, box, sight: { style } }: Part): boolean {
+/** Whether it is made to slide along an axis. A button that can move only rises under the pointer. */
+export function slides({ el, box, sight: { style } }: Part, vertical: boolean): boolean {
   if (height(box) < 64 && isControl(el)) return false;
-  const eased = /transform|translate|\b(left|right|top|bottom|margin)/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
+  const moves = vertical ? /transform|translate|\b(top|bottom|margin(?!-))/ : /transform|translate|\b(left|right|margin(?!-))/;
+  const eased = moves.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
   return eased || /transform|scroll/.test(style.willChange);
 }
 
@@ -58,7 +59,7 @@ export function isOrnament(part: Part): boolean {
   const color = colorOf(style.webkitTextFillColor);
   const isDrawnOtherwise = parseFloat(style.webkitTextStrokeWidth) > 0 || chain(part).some((at) => at.sight.style.backgroundClip.includes("text"));
   const strength = chain(part).reduce((left, at) => left * Number(at.sight.style.opacity), isDrawnOtherwise ? 1 : color[3]);
-  if (strength < 0.3) return true;
+  if (strength < (parseFloat(style.fontSize) < 24 ? 0.22 : 0.3)) return true;
   const ground = groundOf(part);
   return parseFloat(style.fontSize) >= 64 && floats(part) && ground !== null && contrast(over(color, ground), ground) < 1.6;
 }
@@ -68,7 +69,10 @@ export function isPopup(layer: Part): boolean {
   const { el, sight } = layer;
   if (latecomers.has(el) || hasPopupRole(layer) || el.matches("[aria-modal], [aria-live]")) return true;
   const opener = (near: Element | null) => near?.matches('[aria-expanded="true"], [aria-haspopup]');
-  return opener(el.previousElementSibling) || opener(el.parentElement) || (sight.position === "absolute" && sight.style.boxShadow !== "none");
+  const isIcon = width(layer.box) <= 64 && Math.abs(width(layer.box) - height(layer.box)) < 2;
+  return (
+    opener(el.previousElementSibling) || opener(el.parentElement) || (sight.position === "absolute" && sight.style.boxShadow !== "none" && !isIcon)
+  );
 }
 
 /** The buttons in a box or beside it. */
@@ -90,14 +94,19 @@ export function isCarousel(box: Part): boolean {
   );
 }
 
+const mayControl = (button: Element, box: Element) =>
+  referencedBy(button, "aria-controls").every((target) => target.contains(box) || box.contains(target));
+
 /** A box that shows the start of a text, fades it out or offers the rest. */
 export function isExcerpt(box: Part): boolean {
   const { el, sight } = box;
   const fades = (pseudo: string) => getComputedStyle(el, pseudo).backgroundImage.includes("gradient(");
   if (sight.style.webkitLineClamp !== "none" || fades("::after") || fades("::before") || el.scrollTop > 0) return true;
-  if (el.matches('[aria-expanded="false"]') || el.querySelector(':scope > [aria-expanded="false"]:first-child')) return true;
-  const expands = (button: Element) =>
-    (button.matches('[aria-expanded="false"]:not([aria-haspopup])') && !el.contains(button)) ||
+  const heading = el.querySelector(':scope > [aria-expanded="false"]:first-child');
+  if (el.matches('[aria-expanded="false"]') || (heading && heading.getBoundingClientRect().width > width(box.box) / 2)) return true;
+  const expands = (button: Element) => button.checkVisibility() && offersMore(button);
+  const offersMore = (button: Element) =>
+    (button.matches('[aria-expanded="false"]:not([aria-haspopup])') && !el.contains(button) && mayControl(button, el)) ||
     (/\b(show|read|see|view) (more|all|full)|\bexpand/i.test(wordsOf(button)) && !button.matches('[href]:not([href^="#"])'));
   const beside = [el.nextElementSibling, el.previousElementSibling, el.lastElementChild].filter((near) => near !== null);
   return beside.some((near) =>

@@ -29,9 +29,8 @@ function paintsPseudo(el: Element): boolean {
   return ["::before", "::after"].some((pseudo) => {
     const style = getComputedStyle(el, pseudo);
     const hasFill = colorOf(style.backgroundColor)[3] > 0 || style.backgroundImage !== "none" || parseFloat(style.borderTopWidth) > 8;
-    return (
-      style.content !== "none" && style.position !== "static" && hasFill && !(parseFloat(style.height) < 8 && parseFloat(style.borderTopWidth) <= 8)
-    );
+    const isRule = Math.min(parseFloat(style.height), parseFloat(style.width)) < 8 && parseFloat(style.borderTopWidth) <= 8;
+    return style.content !== "none" && style.position !== "static" && hasFill && !isRule;
   });
 }
 
@@ -77,8 +76,10 @@ export function unreadable(part: Part, layers: Layers): Suspect | undefined {
   const isRecolored = ({ sight }: Part) =>
     sight.style.filter !== "none" || sight.style.mixBlendMode !== "normal" || sight.style.backgroundClip.includes("text");
   if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0 || path.some(isRecolored) || path.some(isAnimated)) return undefined;
-  if (!ownTexts(part).some((text) => /[\p{L}\p{N}]/u.test(text.data)) || isOrnament(part) || path.some(looksDisabled)) return undefined;
-  if (parseFloat(style.fontSize) >= 48 && contrast(over(color, grounds[0]!), grounds[0]!) > 1.1) return undefined;
+  if (!ownTexts(part).some((text) => /[\p{L}\p{N}]/u.test(text.data)) || isOrnament(part)) return undefined;
+  // What is disabled or very large may be faint, so long as it shows at all.
+  const ratio = contrast(over(color, grounds[0]!), grounds[0]!);
+  if ((ratio > 1.1 && parseFloat(style.fontSize) >= 48) || (ratio > 1.05 && path.some(looksDisabled))) return undefined;
   // The cause is where the colour was set, and not each element that inherits it.
   const setter = path.find((at) => !at.parent || at.parent.sight.style.color !== style.color || groundOf(at.parent) !== groundOf(at))!;
   const values = [hex(over(color, grounds[0]!)), hex(grounds[0]!)];

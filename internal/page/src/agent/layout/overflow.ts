@@ -2,7 +2,19 @@
 import { intersection, isEmpty } from "../clip";
 import type { Area, Clip } from "../clip";
 import { hasEdge, isPicture } from "./colors";
-import { hasNegativeMargin, hasPopupRole, isAnimated, isCarousel, isExcerpt, isOffset, isSolid, isToken, isTransformed, slides } from "./intent";
+import {
+  hasNegativeMargin,
+  hasPopupRole,
+  isAnimated,
+  isCarousel,
+  isControl,
+  isExcerpt,
+  isOffset,
+  isSolid,
+  isToken,
+  isTransformed,
+  slides,
+} from "./intent";
 import {
   SIDES,
   beyond,
@@ -17,6 +29,7 @@ import {
   roomIn,
   scrolls,
   size,
+  textOf,
   width,
   within,
 } from "./scene";
@@ -30,8 +43,11 @@ const BOX_PIXELS = 6;
 
 const extent = (area: Area, side: Side) => (isVertical(side) ? height(area) : width(area));
 
-function tolerance(area: Area, side: Side, isText: boolean): number {
+/** How far a line of a part's text, or else its box, may pass an edge unnoticed. */
+function tolerance(part: Part, area: Area, side: Side, isText: boolean): number {
   if (!isText) return Math.max(BOX_PIXELS, isVertical(side) ? Math.min(height(area) / 4, 12) : 0);
+  // A line ends at its baseline, so an edge there has already taken the tails of its letters.
+  if (side === "bottom") return /[gjpqy]/.test(textOf(part)) && part.sight.style.textTransform !== "uppercase" ? 0 : height(area) * LINE_SHARE * 0.6;
   return isVertical(side) ? height(area) * LINE_SHARE : Math.max(LETTER_PIXELS, height(area) * 0.3);
 }
 
@@ -49,8 +65,8 @@ export class Overflow {
     const { reach } = part.sight.clip;
     const room = roomIn(part);
     const limit = part.fixed && !part.scrolled ? this.viewport : undefined;
-    const fits = (area: Area) => within(area, reach) && (limit ? within(area, limit) : area.right <= this.pageRight + 1 || part.scrolled);
-    if (linesOf(part).some((line) => !fits(line) || !within(line, room))) {
+    const fits = (area: Area) => within(area, reach, 0) && (limit ? within(area, limit) : area.right <= this.pageRight + 1 || part.scrolled);
+    if (linesOf(part).some((line) => !fits(line) || !within(line, room, 0))) {
       const lines = exactLinesOf(part);
       const lost = lines.filter((line) => !fits(line)).slice(0, 50);
       // A line that is cut through is the best evidence.
@@ -58,7 +74,7 @@ export class Overflow {
         const found = this.cut(part, line, true);
         if (found) return found;
       }
-      const spilt = lines.filter((line) => !within(line, room)).map((line) => intersection(line, reach));
+      const spilt = lines.filter((line) => !within(line, room, 0)).map((line) => intersection(line, reach));
       for (const line of spilt.slice(-50).toReversed()) {
         const found = isEmpty(line) ? undefined : spill(part, part, line);
         if (found) return found;
@@ -79,7 +95,7 @@ export class Overflow {
     if (isEmpty(clip.reach)) return undefined;
     const limit = part.fixed && !part.scrolled ? this.viewport : { ...clip.reach, right: part.scrolled || part.fixed ? Infinity : this.pageRight };
     const shown = intersection(clip.reach, limit);
-    const side = SIDES.find((each) => beyond(area, shown, each) > tolerance(area, each, isText));
+    const side = SIDES.find((each) => beyond(area, shown, each) > tolerance(part, area, each, isText));
     if (!side) return undefined;
     const by = shown[side] === clip.reach[side] ? cutterAt(clip, side) : null;
     const cutter = chain(part).find((at) => at.el === by && !isPage(at));
@@ -96,11 +112,11 @@ export class Overflow {
       // A drawer is closed, or peeks in, and so may be a part of a fixed box.
       const onScreen = (box: Part) => size(intersection(box.box, this.viewport)) / size(box.box);
       const isAway = (box: Part) =>
-        (box === fixed || (box !== part && floats(box)) || isTransformed(box)) && !(onScreen(box) > (slides(box) ? 0.6 : 0.3));
+        (box === fixed || (box !== part && floats(box)) || isTransformed(box)) && !(onScreen(box) > (slides(box, isVertical(side)) ? 0.6 : 0.3));
       if (path.some(isAway) || (!isVertical(side) && !isSliced && !this.straddles(path, side, shown))) return undefined;
       return { ...found, symptom: "offScreen", other: fixed, cause: fixed };
     }
-    if (path.some((at) => (isTransformed(at) && !floats(at)) || slides(at))) return undefined;
+    if (movers(path, side, isSliced, shown).some((at) => (isTransformed(at) && !floats(at)) || slides(at, isVertical(side)))) return undefined;
     const outside = path.filter((at) => isBox(at) && beyond(at.box, shown, side) > 1);
     if (!isSliced && (side !== "right" || path.some(floats) || !this.straddles(path, side, shown))) return undefined;
     return { ...found, symptom: "offScreen", cause: outside.at(-1) ?? part };
@@ -109,10 +125,19 @@ export class Overflow {
   /** Whether an edge passes through the row that holds what is lost, and not between pages of it. */
   private straddles(path: Part[], side: Side, shown: Area): boolean {
     const crossed = (at: Part) => beyond(at.box, shown, side) > BOX_PIXELS && beyond(at.box, shown, side) < extent(at.box, side) - BOX_PIXELS;
-    const lost = path.findLast((at) => isBox(at) && beyond(at.box, shown, side) >= extent(at.box, side) - BOX_PIXELS);
-    if (!lost?.parent) return true;
-    const siblings = this.scene.parts.slice(lost.parent.index + 1, lost.index).filter((at) => at.parent === lost.parent);
-    return siblings.some(crossed);
+    const lost = lostBox(path, side, shown);
+    return !lost?.parent || this.siblingsOf(lost).some(crossed);
+  }
+
+  /** Whether what is lost is as large as a slide, or follows boxes that fill the window exactly. */
+  private isNextPage(path: Part[], side: Side, shown: Area): boolean {
+    const lost = lostBox(path, side, shown)!;
+    return extent(lost.box, side) >= 120 || this.siblingsOf(lost).some((at) => Math.abs(beyond(at.box, shown, side)) < 1);
+  }
+
+  private siblingsOf(part: Part): Part[] {
+    const { index, last } = part.parent!;
+    return this.scene.parts.slice(index + 1, last + 1).filter((at) => at.parent === part.parent && at !== part);
   }
 
   private isMeantToHide(part: Part, cutter: Part, side: Side, isSliced: boolean, shown: Area): boolean {
@@ -125,14 +150,22 @@ export class Overflow {
     if (Math.abs(parseFloat(part.sight.style.textIndent)) >= 100) return true;
     const layer = path.findLast(floats);
     if (layer && hasPopupRole(layer)) return size(intersection(layer.box, shown)) === 0;
-    if (path.some((at) => slides(at) || (isTransformed(at) && (!isSliced || at !== layer)))) return true;
+    // A transform that moves nothing up or down does not explain a line that is cut through.
+    const isMoved = (at: Part) => isTransformed(at) && (!isSliced || (at !== layer && !(vertical && isLevel(at))));
+    if (movers(path, side, isSliced, shown).some((at) => slides(at, vertical) || isMoved(at))) return true;
     if (isSliced) return false;
-    if (layer || side === "left" || side === "top" || isFolded(cutter)) return true;
-    if (!vertical) return !this.straddles(path, side, shown) || width(cutter.box) < 100;
+    const isSign = linesOf(part).length > 0 && !/[\p{L}\p{N}]/u.test(textOf(part));
+    if (layer || isSign || (isFolded(cutter) && !isControl(cutter.el))) return true;
+    // What lies before the start was moved there, unless it is aligned to the middle or the end of a box that is too small.
+    const isMovedOut = (at: Part) =>
+      isOffset(at) || (hasNegativeMargin(at, vertical) && (!vertical || beyond(at.box, shown, side) > height(at.box) * 0.8));
+    if ((side === "left" || side === "top") && path.some(isMovedOut)) return true;
+    if (!vertical) return width(cutter.box) < 90 || (!this.straddles(path, side, shown) && this.isNextPage(path, side, shown));
+    if (side === "top") return !this.straddles(path, side, shown) && this.isNextPage(path, side, shown);
     // Slides and tickers stack boxes that each fill the window.
     const item = path.findLast((at) => isBox(at) && at.box.top >= shown.bottom - BOX_PIXELS);
     const before = item && this.scene.parts.findLast((at) => at.parent === item.parent && at.index < item.index);
-    return before !== undefined && before.el.localName === item!.el.localName && Math.abs(height(before.box) - height(cutter.box)) < 3;
+    return before !== undefined && before.el.localName === item!.el.localName && Math.abs(height(before.box) - height(cutter.box)) < 1.5;
   }
 
   private hidesByDesign(cutter: Part, vertical: boolean): boolean {
@@ -155,6 +188,23 @@ export class Overflow {
   }
 }
 
+/** The outermost box on a path that lies wholly beyond a side. */
+const lostBox = (path: Part[], side: Side, shown: Area) =>
+  path.findLast((at) => isBox(at) && beyond(at.box, shown, side) >= extent(at.box, side) - BOX_PIXELS);
+
+/** The boxes whose moving could explain a loss. None can where a text runs out of a box that is in view, and nor can a page that a drawer pushes. */
+function movers(path: Part[], side: Side, isSliced: boolean, shown: Area): Part[] {
+  if (!isSliced || isVertical(side)) return path;
+  const isInView = (at: Part) => beyond(at.box, shown, side) <= 1;
+  const holder = path.find(isBox);
+  return holder && isInView(holder) && !isEmpty(holder.box) ? [] : path.filter((at) => !isInView(at) || height(at.box) <= innerHeight);
+}
+
+function isLevel({ sight: { style } }: Part): boolean {
+  const { d, f } = new DOMMatrix(style.transform);
+  return d === 1 && f === 0 && style.translate === "none" && style.scale === "none";
+}
+
 /** A closed section may keep its padding. */
 const isFolded = ({ el, sight: { style } }: Part) => el.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom) < 2;
 
@@ -173,7 +223,7 @@ function spill(part: Part, from: Part, area: Area): Suspect | undefined {
   for (const box of chain(from)) {
     if (isPage(box) || box.sight.overflow !== "visible") return undefined;
     if (isBox(box)) {
-      const sides = SIDES.filter((side) => beyond(area, box.box, side) > tolerance(area, side, isText));
+      const sides = SIDES.filter((side) => beyond(area, box.box, side) > tolerance(part, area, side, isText));
       if (sides.length) tooSmall ??= box;
       const side = sides.find((each) => hasEdge(box, each) && (isText || isSolid(part) || hasEdge(part, each)));
       if (side) {

@@ -2,7 +2,7 @@
 import { intersection, isEmpty } from "../clip";
 import type { Area } from "../clip";
 import { sightOf } from "../sight";
-import { hasEdge, isOpaque, isPicture } from "./colors";
+import { fillOf, hasEdge, isOpaque, isPicture } from "./colors";
 import {
   hasNegativeMargin,
   hasPopupRole,
@@ -26,11 +26,15 @@ const MOST_LINES = 200;
 
 /** Whether enough of a line is in an area for a reader to stumble. */
 function takesLetters(line: Area, shared: Area): boolean {
-  return width(shared) >= Math.max(4, Math.min(height(line) * 0.5, width(line) * 0.5)) && height(shared) >= Math.max(2, height(line) * 0.15);
+  return width(shared) >= Math.max(4, Math.min(height(line) * 0.5, width(line) * 0.5)) && height(shared) >= Math.max(1.5, height(line) * 0.1);
 }
 
 /** The innermost box under `outer` that is too small for an area of its content. */
 const tooSmallFor = (part: Part, area: Area, outer: Part) => chain(part, outer).find((at) => isBox(at) && !within(area, at.box, 3));
+
+/** A box around floats has no height, and is not too small for that. */
+const hasOutgrown = (part: Part, area: Area, outer: Part) =>
+  chain(part, outer).some((at) => isBox(at) && height(at.box) >= 1 && !within(area, at.box, 3));
 
 /** The element to blame: a box that is too small, or else one that was moved. */
 function causeOf(a: Part, aArea: Area, b: Part, bArea: Area): Part {
@@ -71,21 +75,29 @@ export function overlapOf(part: Part, layers: Layers): Suspect | undefined {
 /** Judges a line of text, and a part that is in the same place. */
 function meeting(part: Part, line: Area, other: Part, layers: Layers): Suspect | undefined {
   if (isEmpty(line)) return undefined;
-  const crossed = linesOf(other).find((each) => takesLetters(line, intersection(intersection(each, other.sight.clip.reach), line)));
+  const outer = commonAncestor(part, other);
+  const crossing = (area: Area) => linesOf(other).find((each) => takesLetters(area, intersection(intersection(each, other.sight.clip.reach), area)));
+  let crossed = crossing(line);
+  // Text that has left its box may fall between the lines of the next, where only the tails of the letters meet.
+  if (!crossed && linesOf(other).length && hasOutgrown(part, line, outer)) {
+    const withTails = { ...line, top: line.top - height(line) * 0.45, bottom: line.bottom + height(line) * 0.45 };
+    if ((crossed = crossing(withTails))) line = withTails;
+  }
   const shared = intersection(shownBox(other), line);
   // The box of an inline element spans all of its lines.
   const isUnderBox = takesLetters(line, shared) && (isBox(other) || isPicture(other));
   if (!crossed && !isUnderBox) return undefined;
-  const outer = commonAncestor(part, other);
   const [own, theirs] = [chain(part, outer), chain(other, outer)];
   const carrier = carrierOf(other, outer);
-  if (carrierOf(part, outer) || (carrier && carrier.fixed !== carrier)) return undefined;
+  const isStuckOnTop = carrier?.sight.position === "sticky" && carrier.box.top <= 1 && width(carrier.box) > innerWidth * 0.6;
+  if (carrierOf(part, outer) || (carrier && carrier.fixed !== carrier && !isStuckOnTop)) return undefined;
   if (carrier) return isUnderBox || crossed ? underBar(part, line, other, carrier, crossed !== undefined) : undefined;
   if ([...own, ...theirs].some((at) => (floats(at) && isPopup(at)) || isAnimated(at))) return undefined;
   if (part.sight.style.whiteSpaceCollapse !== "collapse" && !exactLinesOf(part).some((run) => enters(run, crossed ?? shared))) return undefined;
   const cause = () => causeOf(part, line, other, crossed ?? other.box);
 
-  if (crossed) {
+  const isCovered = isOpaque(other) && paintOrder(other, part, false, true) > 0;
+  if (crossed && !(isCovered && isUnderBox)) {
     const both = intersection(crossed, line);
     const isDoubled = textOf(part) === textOf(other) && width(both) > width(line) * 0.7 && height(both) > height(line) * 0.5;
     const isBadge = [...own, ...theirs].some((at) => floats(at) && isToken(at)) && size(both) < 60;
@@ -97,23 +109,36 @@ function meeting(part: Part, line: Area, other: Part, layers: Layers): Suspect |
   const vertical = width(shared) > width(line) - 1;
   const found = { subject: part, other, area: shared, pixels: vertical ? height(shared) : width(shared), vertical };
   const layer = theirs.findLast(floats);
-  if (isOpaque(other) && paintOrder(other, part, false, true) > 0) {
+  if (isCovered) {
     if (isTurned(other) || theirs.some((at) => Number(at.sight.style.opacity) < 0.9) || isStacked(own, theirs)) return undefined;
     if (layer ? !coversByAccident(layer, part, line, shared) : isToken(other) && own.some(isToken)) return undefined;
     return { ...found, symptom: "obscured", cause: cause() };
   }
   // Text that was put on a picture or a field is a caption or a label. Text that ran into one was not put there.
   if (layer || own.some(floats) || holds(part, other)) return undefined;
-  const isAstride = !within(line, other.box, 2) && (isSolid(other) || isControl(other.el) || (isPicture(other) && other.el.localName !== "svg"));
-  if (!isAstride && !tooSmallFor(part, line, outer) && !(isSolid(other) && tooSmallFor(other, other.box, outer))) return undefined;
-  const shows = isSolid(other) || (isPicture(other) && !isToken(other)) || (!isPicture(other) && SIDES.every((side) => hasEdge(other, side)));
+  const isThing = isSolid(other) || isControl(other.el) || (isPicture(other) && other.el.localName !== "svg");
+  // A headline may be set across the edge of a panel, and a card with its text on it.
+  const isBare = parseFloat(part.sight.style.fontSize) < 28 && !own.some((at) => fillOf(at)[3] > 0) && !isToken(other);
+  const isAstride = !within(line, other.box, 2) && (isThing || (isBare && Math.min(width(other.box), height(other.box)) > 20));
+  const isOnField = isSolid(other) && textOf(part).length > 4 && !isLabelOn(part.el, other.el);
+  if (!isAstride && !isOnField && !hasOutgrown(part, line, outer) && !(isBox(other) && hasOutgrown(other, other.box, outer))) return undefined;
+  const isIcon = isToken(other) && !(other.el.localName === "img" && width(other.box) >= 32 && width(shared) >= 10);
+  const shows = isSolid(other) || (isPicture(other) && !isIcon) || (!isPicture(other) && SIDES.every((side) => hasEdge(other, side)));
   return shows && !isStacked(own, theirs) && !layers.hides(part, shared) ? { ...found, symptom: "overlaps", cause: cause() } : undefined;
+}
+
+/** A label may lie on its field, and any text may stand in for a placeholder. */
+function isLabelOn(el: Element, field: Element): boolean {
+  const label = el.closest("label");
+  const { value, placeholder } = field as HTMLInputElement;
+  return label ? (label.control ?? field) === field : field.matches("input, textarea") && !value && !placeholder.trim();
 }
 
 /** Slides, and the two faces of a card, lie in one place. */
 function isStacked(own: Part[], theirs: Part[]): boolean {
-  const [a, b] = [own.at(-1)?.box, theirs.at(-1)?.box];
-  return a !== undefined && b !== undefined && size(intersection(a, b)) > Math.max(size(a), size(b)) * 0.8;
+  const [a, b] = [own.at(-1), theirs.at(-1)];
+  if (!a || !b || [a, b].some((at) => !floats(at) && hasNegativeMargin(at, true))) return false;
+  return size(intersection(a.box, b.box)) > Math.max(size(a.box), size(b.box)) * 0.8;
 }
 
 /** A positioned box that hides all of a text replaces it, and a raised or large one is a panel. One that hides a few letters is in the way. */
