@@ -17,12 +17,14 @@ export function noteSigns(records: MutationRecord[]): void {
   changes = changes.concat(records.slice(-MOST_KEPT)).slice(-MOST_KEPT);
 }
 
+const isWording = (text: string | null) => text !== null && text.length <= LONGEST_SIGN && WORDS.test(text);
+
 function isSign(node: Node): boolean {
   const el = isElement(node) ? node : node.parentElement;
   if (!el?.checkVisibility()) return false;
-  const text = node.textContent!;
-  if (text.length <= LONGEST_SIGN && WORDS.test(text)) return true;
-  return el === node && (el.matches(MARKUP) || el.querySelector(MARKUP)?.checkVisibility() === true);
+  if (isWording(node.textContent)) return true;
+  const isMarked = (inner: Element) => inner.matches(MARKUP) || isWording(inner.ariaLabel ?? inner.getAttribute("alt"));
+  return el === node && [el, ...el.querySelectorAll(`${MARKUP}, [aria-label], [alt]`)].some((inner) => isMarked(inner) && inner.checkVisibility());
 }
 
 export function saysBusy(): boolean {
