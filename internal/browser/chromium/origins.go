@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"agent-browser/internal/browser/cdp"
@@ -16,11 +15,7 @@ import (
 
 const mostWrappers = 2
 
-var (
-	// Angular, Svelte, Vue and D3 keep the app's handler under these names in the closures of their own.
-	wrappedNames = []string{"listenerFn", "handler", "fn", "listener"}
-	lastGroup    atomic.Int64
-)
+var lastGroup atomic.Int64
 
 // Node is the app's own view of one of the agent's elements.
 type Node struct {
@@ -200,21 +195,16 @@ func (t *Target) locate(ctx context.Context, functionID string, wrappers int) (p
 	if err != nil || wrappers == 0 || scopes.ObjectID == "" {
 		return places, err
 	}
-	all, err = t.propertiesOf(ctx, scopes.ObjectID)
-	nearest := find(all.Result, "0")
-	if err != nil || !strings.HasPrefix(nearest.Description, "Closure") {
-		return places, err
-	}
-	all, err = t.propertiesOf(ctx, nearest.ObjectID)
-	if wrapped := find(all.Result, wrappedNames...); wrapped.Type == "function" {
+	wrapped, err := Node{target: t, objectID: scopes.ObjectID}.callOrigins(ctx, "wrappedIn", false)
+	if wrapped.Type == "function" {
 		inner, err := t.locate(ctx, wrapped.ObjectID, wrappers-1)
 		return append(places, inner...), err
 	}
 	return places, err
 }
 
-func find(all []property, names ...string) RemoteObject {
-	if at := slices.IndexFunc(all, func(p property) bool { return slices.Contains(names, p.Name) }); at >= 0 {
+func find(all []property, name string) RemoteObject {
+	if at := slices.IndexFunc(all, func(p property) bool { return p.Name == name }); at >= 0 {
 		return all[at].Value
 	}
 	return RemoteObject{}

@@ -89,3 +89,14 @@ export function handlersOf(el: Element, listeners: Listener[], ...functions: Fun
   });
   return [JSON.stringify(handlers), ...places];
 }
+
+/** Angular, Svelte, Vue and D3 keep the app's handler under these names in the closures of their own. */
+const WRAPPED_NAMES = ["listenerFn", "handler", "fn", "listener"];
+
+/** Looks in the debugger's list of a function's scopes. To send a scope to the daemon would send the text of every function in it. */
+export function wrappedIn(scopes: { description: string; object: Record<string, unknown> }[]): unknown {
+  const nearest = scopes[0];
+  return nearest?.description.startsWith("Closure")
+    ? WRAPPED_NAMES.map((name) => nearest.object[name]).find((value) => typeof value === "function")
+    : undefined;
+}
