@@ -59,7 +59,7 @@ func (c *calls) add(at site) {
 		}
 	}
 	for _, callee := range at.literals() {
-		if before := at.Text[:callee.Range.Start-at.Statement.Start]; takesCallback().MatchString(before[max(0, len(before)-100):]) {
+		if before := at.Text[:callee.Start-at.Start]; takesCallback().MatchString(before[max(0, len(before)-100):]) {
 			c.callers[callee] = append(c.callers[callee], at)
 		}
 	}

@@ -36,7 +36,7 @@ func (d *doubt) inBody(f active, body []*outline.Statement) {
 		}
 		if !isCut && at.passed() == 0 {
 			isCut = true
-			at.cutAfter(at.Statement.Start+max(0, strings.IndexByte(at.Text, ')')), d.count, false)
+			at.cutAfter(at.Start+max(0, strings.IndexByte(at.Text, ')')), d.count, false)
 		}
 		if at.count() > 0 || at.waits() {
 			d.below(at, at.waits())
@@ -62,9 +62,9 @@ func (d *doubt) below(at site, waits bool) {
 func (d *doubt) ranOnlyOutside(f active) bool {
 	outside := 0
 	for _, at := range d.callersOf(f) {
-		start := at.Statement.Start
-		isBeside := at.active == d.catcher.active && (start < d.catcher.Statement.Start || start >= d.end)
-		isInHandler := at.tally == d.catcher.tally && start >= d.end && start < d.catcher.Statement.End()
+		start := at.Start
+		isBeside := at.active == d.catcher.active && (start < d.catcher.Start || start >= d.end)
+		isInHandler := at.tally == d.catcher.tally && start >= d.end && start < d.catcher.End()
 		if (isBeside || isInHandler) && (at.Counted || at.passed() > 0) {
 			outside += at.count()
 		}

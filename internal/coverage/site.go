@@ -24,7 +24,7 @@ func (a active) isAsync() bool { return strings.HasPrefix(a.outline(a.function).
 
 func (s site) to(other *outline.Statement) site { return site{s.active, other} }
 
-func (s site) count() int { return s.at(s.Statement.Start) }
+func (s site) count() int { return s.at(s.Start) }
 
 // waits says whether the failure of a promise would reach a statement, or pass through it.
 func (s site) waits() bool {
@@ -41,7 +41,7 @@ func (s site) calledNames() (names []string) {
 // literals lists the functions that are written in a statement, and have ever run.
 func (s site) literals() (found []active) {
 	for _, inner := range s.nested {
-		if f := s.own[inner]; f != nil && inner.Start >= s.Statement.Start && inner.Start < s.Statement.End() {
+		if f := s.own[inner]; f != nil && inner.Start >= s.Start && inner.Start < s.End() {
 			found = append(found, active{s.tally, f})
 		}
 	}
@@ -79,10 +79,10 @@ func (s site) wentOn() bool { return s.passed() >= max(1, s.count()) }
 
 // cutAfter takes some runs from the rest of a statement's body, beginning with the line or the argument that follows an offset.
 func (s site) cutAfter(offset, count int, isCertain bool) {
-	at := min(offset-s.Statement.Start, len(s.Text))
+	at := min(offset-s.Start, len(s.Text))
 	for at < len(s.Text) && s.Text[at] != '\n' && s.Text[at] != ',' {
 		at = outline.After(s.Text, at)
 	}
 	block := s.counts.at(offset).block
-	s.cuts[block] = append(s.cuts[block], cut{Range{s.Statement.Start + at, s.BodyEnd, count}, isCertain})
+	s.cuts[block] = append(s.cuts[block], cut{Range{s.Start + at, s.BodyEnd, count}, isCertain})
 }

@@ -66,7 +66,7 @@ func (e exceptions) find(f active) {
 // runsOfHandler takes the text from a promise's handler to the end of its statement.
 func (e exceptions) runsOfHandler(at site, handler string) (runs int) {
 	if strings.HasPrefix(handler, string(outline.Nested)) {
-		return at.at(at.Statement.Start + strings.LastIndex(at.Text, handler))
+		return at.at(at.Start + strings.LastIndex(at.Text, handler))
 	}
 	name, _, _ := strings.Cut(handler, ")")
 	for _, t := range e.tallies {
@@ -119,7 +119,7 @@ func (e exceptions) raise(from site, count int, isCertain bool, seen map[site]bo
 			continue
 		}
 		if seen[at] = true; !from.isAsync() {
-			at.cutAfter(at.Statement.Start+max(0, strings.Index(at.Text, from.name+"(")), count, isCertain)
+			at.cutAfter(at.Start+max(0, strings.Index(at.Text, from.name+"(")), count, isCertain)
 		} else if strings.Contains(at.Text, promiseCatch) {
 			e.explain(at, count, isCertain)
 			continue

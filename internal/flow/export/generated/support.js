@@ -714,7 +714,7 @@ ${errors.join("\n")}`);
     if (!target) return session.tab.despiteDialog(session.tab.page).screenshot(options);
     const { document, id } = await locate(session, target);
     const [box] = await document.call("boxes", [id]);
-    const scroll2 = await (await session.tab.top()).call("prepareForScreenshot");
+    const { scroll: scroll2 } = await (await session.tab.top()).call("prepareForScreenshot");
     const corner = await throughFrames(document, box, target);
     return session.tab.page.screenshot({ ...options, fullPage: true, clip: { ...box, x: corner.x + scroll2.x, y: corner.y + scroll2.y } });
   }

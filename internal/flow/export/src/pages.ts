@@ -130,7 +130,7 @@ async function screenshot(session: Session, target: Target | null, options: { pa
   if (!target) return session.tab.despiteDialog(session.tab.page).screenshot(options);
   const { document, id } = await locate(session, target);
   const [box] = await document.call("boxes", [id]);
-  const scroll = await (await session.tab.top()).call("prepareForScreenshot");
+  const { scroll } = await (await session.tab.top()).call("prepareForScreenshot");
   const corner = await throughFrames(document, box!, target);
   return session.tab.page.screenshot({ ...options, fullPage: true, clip: { ...box!, x: corner.x + scroll.x, y: corner.y + scroll.y } });
 }
