@@ -92,7 +92,7 @@ func lastWord[T string | []byte](before T) string {
 }
 
 func endsOperand(word string) bool {
-	return word != "" && (IsWordByte(word[0]) && !slices.Contains(beforeOperand, word) || strings.Contains(`)]"@`, word))
+	return word != "" && (IsWordByte(word[0]) && !slices.Contains(beforeOperand, word) || strings.ContainsAny(word, `)]"@`))
 }
 
 func startsOperand(before []byte) bool { return !endsOperand(lastWord(before)) }

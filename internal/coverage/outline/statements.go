@@ -147,7 +147,7 @@ func (p *parser) statement(body []*Statement, caughtBy *Statement) []*Statement 
 	if p.at += len(word); word == string(Nested) {
 		p.at = len(p.code) - len(strings.TrimLeft(p.code[p.at:], word))
 	}
-	if isLabel := IsWordByte(word[0]) && p.accept(":"); isLabel || strings.Contains(";,)]@", word) {
+	if isLabel := IsWordByte(word[0]) && p.accept(":"); isLabel || strings.ContainsAny(word, ";,)]@") {
 		return body
 	}
 	s := &Statement{Start: p.start + from, Text: word, Counted: true, CaughtBy: caughtBy}
@@ -197,13 +197,13 @@ func (p *parser) try(s *Statement) {
 // expressionEnd finds the comma, semicolon or bracket that ends an expression, or the line break that stands for a semicolon.
 func expressionEnd(code string, start int) int {
 	at := After(code, start)
-	for ; at < len(code) && !strings.Contains(";,)]}", code[at:at+1]); at = After(code, at) {
+	for ; at < len(code) && !strings.ContainsAny(code[at:at+1], ";,)]}"); at = After(code, at) {
 		if code[at] != '\n' {
 			continue
 		}
 		last, next := lastWord(code[start:at]), strings.TrimSpace(code[at:])
-		isWhole := endsOperand(last) || last == "}" || last == "return" || last == code[at-1:at] && strings.Contains("+-", last)
-		if next == "" || isWhole && !strings.Contains(".?:+-*/%&|^<>=([", next[:1]) {
+		isWhole := endsOperand(last) || last == "}" || last == "return" || last == code[at-1:at] && strings.ContainsAny(last, "+-")
+		if next == "" || isWhole && !strings.ContainsAny(next[:1], ".?:+-*/%&|^<>=([") {
 			break
 		}
 	}
