@@ -108,8 +108,8 @@ func linesOnlyIn(tree, other oracle.Tree) oracle.Tree {
 	})
 }
 
-// The tree joins a row's cells with bars, and a time or an id differs from run to run.
-var unsteadyText = regexp.MustCompile(`(?i) \| |\bago\b|\bnow\b|\d:\d\d|[0-9a-f]{7}`)
+// The tree joins a row's cells with bars, and a time, a duration or an id differs from run to run.
+var unsteadyText = regexp.MustCompile(`(?i) \| |\bago\b|\bnow\b|\d:\d\d|\d ?ms\b|[0-9a-f]{7}`)
 
 func isSteadyText(text string) bool {
 	return text != "" && len(text) <= longestCheck && !unsteadyText.MatchString(text)
