@@ -124,7 +124,12 @@ func (r *replays) withApp(ctx context.Context, run func(browser *driver.Browser,
 	}
 	offline := apps.NewOffline()
 	defer offline.Close()
-	browser, err := driver.New(r.binary, append(offline.Env(), "PASSWORD="+apps.Password))
+	// A random step may have typed into a password field too.
+	env := append(offline.Env(), "PASSWORD="+apps.Password)
+	for n := range phrases {
+		env = append(env, fmt.Sprintf("PASSWORD_%d=%s", n+2, phrases[n]))
+	}
+	browser, err := driver.New(r.binary, env)
 	if err != nil {
 		return err
 	}
