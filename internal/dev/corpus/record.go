@@ -46,6 +46,9 @@ func (v *visit) saveFlow(ctx context.Context) error {
 	for _, met := range v.errorsMet {
 		allowed = append(allowed, "allow-error "+format.Quote(errorPattern(met, v.app.URL))+"\n")
 	}
+	if v.app.SlownessError != "" {
+		allowed = append(allowed, "allow-error "+format.Quote(v.app.SlownessError)+"\n")
+	}
 	slices.Sort(allowed)
 	return os.WriteFile(v.flow, append([]byte(strings.Join(slices.Compact(allowed), "")), saved...), 0o644)
 }

@@ -62,6 +62,8 @@ type App struct {
 	Pages []string
 	// Avoid is a regular expression for the names of further controls that an automatic visitor must leave alone.
 	Avoid string
+	// SlownessError is what the app logs as an error when the machine is slow.
+	SlownessError string
 	// Component is set for a project on a dev server. Its state folder gets a node_modules of its own.
 	Component *Component
 	// Edits are those that verify is tried on.

@@ -30,7 +30,7 @@ var mainApps = []App{
 		Seed:  seedGitea,
 		Login: &Login{"/user/login", []string{"type:css=#user_name:" + user, "type:css=#password:" + password, "press:Enter"}},
 		Pages: []string{"/ada/harbour/issues/1", "/ada/harbour/_edit/main/tide.js", "/ada/harbour"},
-		Avoid: "migrat|webhook|mirror|licenses",
+		Avoid: "migrat|webhook|mirror|licenses", SlownessError: "slow init functions took",
 	},
 	{
 		Name: "ag-grid", Technology: "virtualized data grid",
