@@ -13,10 +13,13 @@ const linesAlwaysDrawn = 20
 
 // replaceInEditor replaces all that the focused editor holds.
 func (st *step) replaceInEditor(tab *session.Tab, document *session.Document, field page.Field, value string) error {
+	// An editor learns of a selection from an event, which may come after the next key. Taking the focus has made one too.
+	if err := document.NextFrame(st.ctx); err != nil {
+		return err
+	}
 	if err := tab.Press(st.ctx, "ControlOrMeta+a"); err != nil {
 		return err
 	}
-	// An editor learns of a selection from an event, which may come after the next key.
 	if err := document.NextFrame(st.ctx); err != nil {
 		return err
 	}

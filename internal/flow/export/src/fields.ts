@@ -41,6 +41,7 @@ async function enter(session: Session, { document, field }: Aimed, value: string
   if (!(await document.call("focus", field.id, true))) throw new Error("the field does not take the focus");
   if (field.readOnly && (await document.call("field", field.id)).readOnly) throw new Error("the field is read-only");
   if (field.kind === "text") return typeOver(session, field, value);
+  await document.call("nextFrame");
   await keyboard.press("ControlOrMeta+a");
   await document.call("nextFrame");
   if (field.kind === "codeEditor" && value) return (await document.call("paste", field.id, value)) ? undefined : keyboard.insertText(value);

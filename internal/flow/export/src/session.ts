@@ -37,6 +37,7 @@ export class Session {
   private media: Parameters<Page["emulateMedia"]>[0];
   private clipboard = "[]";
   private lastTab = 0;
+  private hasDownloaded = false;
   private step = 0;
   private isInStep = false;
 
@@ -84,11 +85,27 @@ export class Session {
     this.tabs.push(tab);
     if (this.isInStep) this.current = tab;
     if (this.media) void page.emulateMedia(this.media).catch(() => {});
-    page.on("download", stopExpecting);
-    page.on("close", () => {
-      this.tabs = this.tabs.filter((other) => other !== tab);
-      if (this.current === tab) this.current = this.tabs.find((other) => other === tab.opener) ?? this.tabs.at(-1);
+    page.on("download", () => {
+      this.hasDownloaded = true;
+      stopExpecting();
+      this.closeDownloadTabs();
     });
+    page.on("close", () => this.forget(tab));
+    // Playwright may tell of a download before the tab that made it.
+    if (this.hasDownloaded) this.closeDownloadTabs();
+  }
+
+  private forget(tab: Tab): void {
+    this.tabs = this.tabs.filter((other) => other !== tab);
+    if (this.current === tab) this.current = this.tabs.find((other) => other === tab.opener) ?? this.tabs.at(-1);
+  }
+
+  /** A tab that a link opened only to fetch a file never gets a URL. */
+  private closeDownloadTabs(): void {
+    for (const tab of this.tabs.filter(({ page }) => /^:?$/.test(page.url()))) {
+      this.forget(tab);
+      void tab.page.close().catch(() => {});
+    }
   }
 
   private onNotice(notice: Notice, cdp: CDPSession, contextId: number): void {
