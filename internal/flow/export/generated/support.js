@@ -468,6 +468,7 @@ ${errors.join("\n")}`);
     media;
     clipboard = "[]";
     lastTab = 0;
+    hasDownloaded = false;
     step = 0;
     isInStep = false;
     async start() {
@@ -505,11 +506,25 @@ ${errors.join("\n")}`);
       if (this.isInStep) this.current = tab;
       if (this.media) void page.emulateMedia(this.media).catch(() => {
       });
-      page.on("download", stopExpecting);
-      page.on("close", () => {
-        this.tabs = this.tabs.filter((other) => other !== tab);
-        if (this.current === tab) this.current = this.tabs.find((other) => other === tab.opener) ?? this.tabs.at(-1);
+      page.on("download", () => {
+        this.hasDownloaded = true;
+        stopExpecting();
+        this.closeDownloadTabs();
       });
+      page.on("close", () => this.forget(tab));
+      if (this.hasDownloaded) this.closeDownloadTabs();
+    }
+    forget(tab) {
+      this.tabs = this.tabs.filter((other) => other !== tab);
+      if (this.current === tab) this.current = this.tabs.find((other) => other === tab.opener) ?? this.tabs.at(-1);
+    }
+    /** A tab that a link opened only to fetch a file never gets a URL. */
+    closeDownloadTabs() {
+      for (const tab of this.tabs.filter(({ page }) => /^:?$/.test(page.url()))) {
+        this.forget(tab);
+        void tab.page.close().catch(() => {
+        });
+      }
     }
     onNotice(notice, cdp, contextId) {
       if (notice.kind === "pointerBlocked" || notice.kind === "clickLost") this.press = notice;
@@ -962,6 +977,7 @@ ${errors.join("\n")}`);
     if (!await document.call("focus", field.id, true)) throw new Error("the field does not take the focus");
     if (field.readOnly && (await document.call("field", field.id)).readOnly) throw new Error("the field is read-only");
     if (field.kind === "text") return typeOver(session, field, value);
+    await document.call("nextFrame");
     await keyboard.press("ControlOrMeta+a");
     await document.call("nextFrame");
     if (field.kind === "codeEditor" && value) return await document.call("paste", field.id, value) ? void 0 : keyboard.insertText(value);
