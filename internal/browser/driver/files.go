@@ -48,8 +48,9 @@ func (p Page) OnFileChooser(opened func(*FileChooser)) (stop func()) {
 }
 
 // Flush returns once the page has had all that Playwright has sent it.
+// Title would not do: after a navigation that came to nothing, Playwright answers it without asking the page.
 func (p Page) Flush() error {
-	_, err := p.page.Title()
+	_, err := p.page.Locator(":root").Count()
 	return err
 }
 
