@@ -83,6 +83,8 @@ export interface Questions {
   inUse: undefined;
   marks: undefined;
   listensToKeys: boolean;
+  /** Has the step wait for a socket again if the page says that it is still at work, and says whether it does. */
+  awaitRestOfAnswer: boolean;
   /** What React's handlers listen for in the animations of the carried element. */
   reactHears: AnimationPhase[];
 }

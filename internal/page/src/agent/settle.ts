@@ -119,6 +119,7 @@ async function waitOnce(ms: number, maySkip: boolean): Promise<Look> {
   if (tally.scrolls !== scrollsFramed) return draw("scrolling");
   if (animationsNeedFrame(playing, waits)) return draw("an animation");
   if (!waits) {
+    if (ask("awaitRestOfAnswer")) return { pending: ["a script"] };
     if (isInViewTransition() && !playing.some(isOfViewTransition)) return draw("a view transition");
     return observersWait(status) && framesLeft-- > 0 ? draw("a frame") : { pending: [] };
   }

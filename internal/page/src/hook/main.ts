@@ -10,7 +10,7 @@ import { trackCreators } from "./creators";
 import { trackFrames } from "./frames";
 import { whenLateWorkRuns } from "./late";
 import { listensToKeys, takeMarks, trackMarks } from "./marks";
-import { trackMessages } from "./messages";
+import { awaitRestOfAnswer, trackMessages } from "./messages";
 import { trackPlatform } from "./platform";
 import { convertReadings } from "./readings";
 import { reactHears } from "./react";
@@ -48,6 +48,7 @@ function serve(hello: Event): void {
     align: alignLead,
     inUse: postponeRepayment,
     listensToKeys,
+    awaitRestOfAnswer,
     reactHears: () => reactHears(relatedTarget(hello) as Node),
     marks: () =>
       takeMarks((node, mark) => {

@@ -16,7 +16,21 @@ import {
   watchConstructor,
   wrap,
 } from "./builtins";
-import { abandon, cancel, textChanges, finish, inRealTime, isLoading, notePost, noteSideEffect, resume, startRepeatable, status } from "./work";
+import {
+  abandon,
+  cancel,
+  continueWork,
+  isOfThisStep,
+  textChanges,
+  finish,
+  inRealTime,
+  isLoading,
+  notePost,
+  noteSideEffect,
+  resume,
+  startRepeatable,
+  status,
+} from "./work";
 import type { Work } from "./work";
 
 const ANSWER_MS = 1500;
@@ -39,6 +53,8 @@ interface Wait {
 
 const waits = new SafeWeakMap<EventTarget, Wait>();
 const unasked = new SafeWeakMap<EventTarget, { count: number; last: number }>();
+/** The last wait that ended in silence. */
+let answered: { socket: EventTarget; work: Work } | undefined;
 
 function stopWaiting(peer: EventTarget, end: (work: Work) => void): void {
   const wait = waits.get(peer);
@@ -49,7 +65,7 @@ function stopWaiting(peer: EventTarget, end: (work: Work) => void): void {
 }
 
 function giveUp(peer: EventTarget, label = waits.get(peer)!.work.label): void {
-  if (waits.get(peer)!.work.step && !isLoading()) abandon(label);
+  if (waits.get(peer)!.work.step && (!isLoading() || askAgent("saysBusy"))) abandon(label);
   stopWaiting(peer, cancel);
 }
 
@@ -77,7 +93,19 @@ function onSilence(socket: EventTarget, wait: Wait, silence: number): void {
   const enough = awaitsResult ? ANSWER_MS : hasShown ? AFTER_SHOWN_MS : AFTER_UNSHOWN_MS;
   if (silence < enough) wait.timer = later(onSilence, AFTER_SHOWN_MS, socket, wait, silence + AFTER_SHOWN_MS);
   else if (awaitsResult) giveUp(socket);
-  else stopWaiting(socket, cancel);
+  else {
+    answered = { socket, work: wait.work };
+    stopWaiting(socket, cancel);
+  }
+}
+
+/** An app may show that it is at work only after a delay, by when its socket's answer was taken as whole. Says whether the wait goes on. */
+export function awaitRestOfAnswer(): boolean {
+  if (!answered || !isOfThisStep(answered.work) || waits.has(answered.socket) || !askAgent("saysBusy")) return false;
+  const { socket, work } = answered;
+  answered = undefined;
+  waits.set(socket, { work: inRealTime(continueWork(work)), since: realNow(), timer: later(giveUp, ANSWER_MS, socket) });
+  return true;
 }
 
 function onSocketMessage(this: WebSocket): void {
