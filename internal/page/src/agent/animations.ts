@@ -53,12 +53,13 @@ const HANDLER_ATTRIBUTES = {
   animationEnd: "[onanimationend],[ontransitionend]",
 };
 
+const isFromCSS = (animation: Animation) => animation instanceof CSSAnimation || animation instanceof CSSTransition;
+
 /** Whether an element has a listener for that phase. The end of one that a script made may always set off work. */
 function hasListener(animation: Animation, phase: AnimationPhase): boolean {
   const { target } = animation.effect as KeyframeEffect;
-  const fromCSS = animation instanceof CSSAnimation || animation instanceof CSSTransition;
   const listens = (node: Node) => marksOf(node)?.has(phase);
-  if (!fromCSS) return phase === "animationEnd";
+  if (!isFromCSS(animation)) return phase === "animationEnd";
   return (
     closest(
       target,
@@ -71,7 +72,7 @@ function hasListener(animation: Animation, phase: AnimationPhase): boolean {
 export function isHeard(animation: Animation, phase: AnimationPhase): boolean {
   const target = (animation.effect as KeyframeEffect | null)?.target;
   if (!target || isOfViewTransition(animation) || marksOf(document)?.has(phase) || hasListener(animation, phase)) return true;
-  return (animation instanceof CSSAnimation || animation instanceof CSSTransition) && ask("reactHears", target)?.includes(phase) === true;
+  return isFromCSS(animation) && ask("reactHears", target)?.includes(phase) === true;
 }
 
 const isRipple = (animation: Animation) => {

@@ -110,10 +110,9 @@ export function around(boxes: Box[] | null): string[] {
 export const frameOrigin = (id: number) => frameToPage(elementOf(id) as HTMLElement, 0, 0);
 
 let hiding: Animation[] = [];
-
-/** A blinking caret or a toolbar would make two pictures of one page differ. Animations hide them with no change to the markup. */
 let scene: Scene | undefined;
 
+/** A blinking caret or a toolbar would make two pictures of one page differ. Animations hide them with no change to the markup. */
 export async function prepareForScreenshot(): Promise<Scene> {
   await shortAnimationsEnded();
   endScreenshot();
